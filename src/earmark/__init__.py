@@ -1,0 +1,1 @@
+"""earmark finds the minutes that matter in a recording."""

@@ -1,0 +1,1 @@
+"""Corpora, evaluation and training."""

@@ -1,0 +1,47 @@
+"""Run any method on an analysed transcript, and hold it to the budget's promises."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from earmark import methods
+from earmark.budget import Budget
+from earmark.errors import OptionError
+from earmark.methods.base import Choice, Request
+from earmark.methods.selection import Allowance, ranking
+from earmark.profiles import Profile, Value
+from earmark.text.analysis import Analysis
+
+
+def resolve(name: str, settings: Mapping[str, Value] | None, profile: Profile | None) -> dict[str, Value]:
+    """A value for every parameter: from `settings`, else from the profile, else the default."""
+    methods.get(name)
+    if profile is not None and profile.method != name:
+        raise OptionError(f"{profile.name}: was trained for {profile.method}, not {name}; leave out --method")
+    return methods.settings_for(name, {**(profile.settings if profile else {}), **(settings or {})})
+
+
+def choose(
+    analysis: Analysis,
+    name: str,
+    budget: Budget,
+    *,
+    settings: Mapping[str, Value] | None = None,
+    profile: Profile | None = None,
+    seed: int = 0,
+    companion: str | None = None,
+    allowed: np.ndarray | None = None,
+) -> Choice:
+    """Picks in spoken order: within the budget, unless that would leave fewer than it asks for at least."""
+    allowance = Allowance.of(budget, analysis, allowed)
+    request = Request(analysis, allowance, resolve(name, settings, profile), seed, profile, companion)
+    choice = methods.get(name).run(request)
+    scores = choice.scores.astype(float)
+    scores = np.where(analysis.noise, scores.min(), scores)
+    picks = list(choice.picks)
+    if allowance.costs[allowance.eligible].sum() <= allowance.limit:
+        picks = np.flatnonzero(allowance.eligible).tolist()
+    elif len(picks) < budget.at_least:
+        picks = [int(i) for i in ranking(scores) if allowance.eligible[i]][: budget.at_least]
+    return replace(choice, picks=sorted(map(int, picks)), scores=scores)

@@ -1,0 +1,84 @@
+"""A summary and its picks, and their JSON."""
+
+from typing import Any
+
+import msgspec
+
+from earmark.errors import InputError
+from earmark.transcript import Transcript, check_span, check_version
+
+VERSION = 1
+
+
+class Pick(msgspec.Struct, frozen=True):
+    """Utterance `index` of the transcript. `text` is verbatim; `wording` is that text with words deleted for reading."""
+
+    index: int
+    text: str
+    speaker: str | None = None
+    start: float | None = None
+    end: float | None = None
+    score: float | None = None
+    wording: str | None = None
+    reason: str | None = None
+    draft: bool = False
+
+    @property
+    def quote(self) -> str:
+        """What people read."""
+        return self.wording or self.text
+
+
+class Summary(msgspec.Struct, frozen=True, kw_only=True):
+    """Picks in spoken order. `scores` has a number for each utterance of `transcript`; higher is more important."""
+
+    source: str | None = None
+    language: str | None = None
+    method: str | None = None
+    signature: str | None = None
+    picks: tuple[Pick, ...]
+    media: str | None = None
+    duration: float | None = None  # of all the speech, not of the picks
+    word_count: int | None = None  # likewise
+    query: str | None = None
+    verbatim: bool = False  # whether the reader asked to keep fillers and stutters
+    notes: tuple[str, ...] = ()  # what a reader should know, such as "not proven optimal"
+    scores: tuple[float, ...] | None = None
+    transcript: Transcript | None = None
+
+    @property
+    def text(self) -> str:
+        """The picks verbatim, one a line."""
+        return "\n".join(pick.text for pick in self.picks)
+
+    def without_transcript(self) -> "Summary":
+        """A copy that holds nothing but the picks, for passing on."""
+        return msgspec.structs.replace(self, transcript=None, scores=None)
+
+    def to_dict(self) -> dict[str, Any]:
+        data = {"version": VERSION, **msgspec.json.decode(msgspec.json.encode(self.without_transcript()))}
+        del data["scores"], data["transcript"]
+        if self.scores is not None:
+            data["scores"] = list(self.scores)
+        if self.transcript is not None:
+            data["transcript"] = self.transcript.to_dict()
+        return data
+
+    @classmethod
+    def from_dict(cls, data: Any, name: str = "summary") -> "Summary":
+        """Read the summary format, which a person may have edited. `name` is for messages."""
+        check_version(data, VERSION, name)
+        if not isinstance(data, dict) or "picks" not in data:
+            raise InputError(f"{name}: not an earmark summary; make one with `earmark summarize INPUT -o summary.json`")
+        try:
+            summary = msgspec.convert({**data, "transcript": None}, cls)
+        except msgspec.ValidationError as error:
+            raise InputError(f"{name}: not an earmark summary ({error}); mend that value") from error
+        transcript = None if data.get("transcript") is None else Transcript.from_dict(data["transcript"], name)
+        for pick in summary.picks:
+            check_span(pick.start, pick.end, f"{name}: pick {pick.index}")
+            if transcript is not None and not 0 <= pick.index < len(transcript.utterances):
+                raise InputError(f"{name}: pick {pick.index} is not an utterance of its transcript; mend the index")
+        if transcript is not None and summary.scores is not None and len(summary.scores) != len(transcript.utterances):
+            raise InputError(f"{name}: needs one score for each utterance; mend `scores`, or remove it")
+        return msgspec.structs.replace(summary, transcript=transcript)

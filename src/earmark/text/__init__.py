@@ -1,0 +1,1 @@
+"""Utterance boundaries, terms, word counts, and what differs by language."""
