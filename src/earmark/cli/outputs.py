@@ -1,0 +1,99 @@
+"""The output options that `summarize` and `render` share."""
+
+import functools
+import os
+import sys
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import click
+
+from earmark import files, writers
+from earmark.cli import console
+from earmark.errors import OptionError
+from earmark.files import StrPath
+from earmark.summary import Summary
+from earmark.writers.document import Document
+
+
+@dataclass(frozen=True)
+class Outputs:
+    """Where one summary goes: any number of files, and standard output in `printed`, if that is a format."""
+
+    paths: tuple[str, ...]
+    printed: str | None
+    options: writers.Options
+
+    def check(self, inputs: Iterable[StrPath | None], *, media: StrPath | None, has_times: bool | None) -> None:
+        """Refuse what cannot be written. Call it before long work, with `has_times` None if that is not yet known."""
+        inputs, seen = [*inputs, media], set()
+        for path in self.paths:
+            for target in writers.paths(path):
+                files.check_output(target, inputs)
+                if (place := os.path.normcase(os.path.realpath(target))) in seen:
+                    raise OptionError(f"{target}: two outputs would be written there; give each its own name")
+                seen.add(place)
+            writers.check(path, None, self.options, has_media=media, has_times=has_times)
+        if self.printed:
+            writers.check(None, self.printed, self.options, has_media=media, has_times=has_times)
+            if writers.FORMATS[self.printed].binary and sys.stdout.isatty():
+                raise OptionError(f"--format {self.printed} is not for a terminal; use -o summary.{self.printed}")
+        if self.options.embed_audio and "html" not in {self.printed, *(writers.format_of(p).name for p in self.paths)}:
+            raise OptionError("--embed-audio puts sound into the page; add -o summary.html")
+
+    def emit(self, summary: Summary) -> None:
+        document = Document.of_summary(summary, "text", self.options, Path())
+        self.check((), media=summary.media, has_times=document.has_times)
+        # Reels come last: they take longest, and the quick outputs should not be lost with them.
+        for path in sorted(self.paths, key=lambda path: writers.format_of(path).reel):
+            written = writers.write(summary, path, None, self.options)
+            console.tell(f"wrote {' and '.join(map(str, written))}")
+        if self.printed == "text" and sys.stdout.isatty():
+            from rich.console import Console
+
+            from earmark.writers import terminal
+
+            console.show(terminal.render(document, Console()))
+        elif self.printed:
+            console.show(writers.render(summary, self.printed, self.options))
+
+
+_EXTENSIONS = " ".join(format.extensions[0] for format in writers.FORMATS.values())
+_PRINTABLE = ", ".join(name for name, format in writers.FORMATS.items() if not format.reel)
+_OPTIONS = (
+    click.option(
+        "-o",
+        "--output",
+        metavar="FILE",
+        multiple=True,
+        help=f"Write this file; repeat for more. The extension sets the format: {_EXTENSIONS}",
+    ),
+    click.option("--format", metavar="NAME", help=f"Print this format: {_PRINTABLE}. Without -o, text is printed."),
+    click.option("--link", metavar="URL", help="Where the recording is online; times link to it."),
+    click.option("--embed-audio", is_flag=True, help="Put the quotes' sound into the page, so that it can be mailed."),
+    click.option("--no-transcript", is_flag=True, help="Keep everything but the quotes out of the page and the JSON."),
+    click.option("--explain", is_flag=True, help="Show why each quote was chosen."),
+)
+
+
+def output_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Add the output options to `command`, which gets them as the one argument `outputs`."""
+
+    @functools.wraps(command)
+    def gathered(*arguments: Any, **given: Any) -> Any:
+        options = writers.Options(
+            link=given.pop("link"),
+            embed_audio=given.pop("embed_audio"),
+            transcript=not given.pop("no_transcript"),
+            explain=given.pop("explain"),
+        )
+        output, format = given.pop("output"), given.pop("format")
+        paths = tuple(path for path in output if path != "-")
+        printed = format or ("text" if not paths or "-" in output else None)
+        return command(*arguments, outputs=Outputs(paths, printed, options), **given)
+
+    for option in reversed(_OPTIONS):
+        option(gathered)
+    return gathered

@@ -1,0 +1,63 @@
+"""`earmark render`."""
+
+import sys
+from pathlib import Path, PureWindowsPath
+
+import click
+import msgspec
+
+from earmark import files
+from earmark.cli import console
+from earmark.cli.outputs import Outputs, output_options
+from earmark.errors import InputError
+from earmark.summary import Summary
+
+
+@click.command(short_help="Turn a saved or edited summary into any output.")
+@click.argument("source", metavar="SUMMARY.json")
+@click.option("--media", metavar="FILE", help="The recording, if it has moved or the summary names none.")
+@output_options
+def render(source: str, media: str | None, outputs: Outputs) -> None:
+    """Turn a saved, perhaps edited, summary into any output, with no recognition. - is standard input.
+
+    \b
+    Examples:
+      earmark render summary.json -o notes.html -o notes.docx
+      earmark render summary.json --media lecture.mp4 -o reel.mp4
+      earmark render summary.json --link https://youtu.be/VIDEO --format md
+    """
+    summary = _load(source)
+    if media is not None and not Path(media).is_file():
+        raise InputError(f"{media}: no such file; check the path given to --media")
+    if media is None and summary.media is not None:
+        media = _locate(summary.media, Path(source).absolute().parent)
+    if media is not None:
+        summary = msgspec.structs.replace(summary, media=str(Path(media).absolute()))
+    outputs.check([source], media=summary.media, has_times=None)
+    outputs.emit(summary)
+
+
+def _load(source: str) -> Summary:
+    name = "standard input" if source == "-" else source
+    content = sys.stdin.buffer.read(files.MAX_BYTES) if source == "-" else files.read_bytes(source)
+    try:
+        data = msgspec.json.decode(files.decode(content, name))
+    except (InputError, msgspec.DecodeError, RecursionError) as error:
+        cause = "" if isinstance(error, InputError) else f" ({error})"
+        raise InputError(
+            f"{name}: not valid JSON{cause}; give a summary from `earmark summarize INPUT -o summary.json`"
+        ) from error
+    return Summary.from_dict(data, name)
+
+
+def _locate(media: str, folder: Path) -> str | None:
+    """The recording where the summary says, or else where it would be had it moved together with the summary."""
+    if (folder / media).is_file():
+        return str(folder / media)
+    parts = PureWindowsPath(media).parts  # splits at both kinds of slash
+    for depth in reversed(range(1, len(parts))):
+        for base in (folder, folder.parent):
+            if (candidate := base.joinpath(*parts[-depth:])).is_file():
+                console.tell(f"the recording has moved; using {candidate}")
+                return str(candidate)
+    return None
