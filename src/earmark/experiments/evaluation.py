@@ -1,0 +1,5 @@
+"""Methods side by side on a labelled corpus."""
+
+from earmark.experiments.measures import measure
+
+__all__ = ["measure"]

@@ -1,0 +1,62 @@
+"""How close a summary is to those that people made: ROUGE, SumACCY and agreement."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from earmark.errors import InputError
+from earmark.metrics.extracts import agreement, locate
+from earmark.metrics.network import Network, sumaccy
+from earmark.metrics.overlap import VARIANTS, rouge
+from earmark.metrics.tokens import Chinese, Text
+from earmark.transcript import Transcript
+
+__all__ = ["VARIANTS", "Network", "Text", "agreement", "rouge", "score", "sumaccy"]
+
+# SumACCY's time grows with the product of the two lengths.
+MAX_WORD_PAIRS = 2_000_000_000
+
+
+def score(
+    summary: str,
+    references: str | Sequence[str],
+    *,
+    stem: bool = False,
+    chinese: Chinese = "characters",
+    transcript: Transcript | None = None,
+) -> dict[str, Any]:
+    """Score a text against one or several others, each with a sentence a line.
+
+    Gives `rouge-1`, `rouge-2`, `rouge-l` and `rouge-su4`, each as `{"p", "r", "f"}`, and `sumaccy` and
+    `weighted-sumaccy` as fractions. With the `transcript` that the references were extracted from, SumACCY merges
+    them by position in it; without, by aligning them with each other.
+    """
+    system = Text(summary, stem, chinese)
+    models = [Text(text, stem, chinese) for text in ([references] if isinstance(references, str) else references)]
+    if not models or not all(model.words for model in models):
+        raise InputError("a reference has no words; give at least one text to score against")
+    total = sum(len(model.words) for model in models)
+    if len(system.words) * total > MAX_WORD_PAIRS:
+        raise InputError(
+            f"{len(system.words):,} words against {total:,} is past the limit of {MAX_WORD_PAIRS:,} pairs of words; "
+            "score one document's summary at a time"
+        )
+    if transcript is None:
+        network = Network.aligned(model.words for model in models)
+    else:
+        network = _on_transcript(models, Text([u.text for u in transcript.utterances], stem, chinese), transcript)
+    accuracy = sumaccy(system.words, network)
+    overlaps = {variant: overlap._asdict() for variant, overlap in rouge(system, models).items()}
+    return {**overlaps, "sumaccy": accuracy.plain, "weighted-sumaccy": accuracy.weighted}
+
+
+def _on_transcript(references: list[Text], spoken: Text, transcript: Transcript) -> Network:
+    paths = []
+    for number, reference in enumerate(references, 1):
+        path = locate(reference, spoken)
+        if path is None:
+            raise InputError(
+                f"{transcript.source or 'the transcript'}: does not hold the words of reference {number} in their order; "
+                "leave out --transcript to align the references instead"
+            )
+        paths.append(path)
+    return Network(spoken.words, paths)
