@@ -1,0 +1,105 @@
+"""sumy's summarizers on our utterances, with its own stemmer and stop words, filling the same budget.
+
+sumy's LexRank and TextRank take seconds a document, so rankings can be kept in a folder. To fill it beforehand:
+
+    python benchmarks/peers.py --cache FOLDER CORPUS...
+"""
+
+import argparse
+import hashlib
+import json
+import os
+import re
+from importlib import import_module
+from importlib.metadata import version
+from pathlib import Path
+
+import numpy as np
+
+from earmark import files
+from earmark.budget import Budget
+from earmark.experiments.corpus import Document, read_corpus
+from earmark.methods.selection import Allowance
+
+CACHE_VARIABLE = "EARMARK_PEER_CACHE"  # how `results.py --cache` reaches every section and worker
+
+SUMMARIZERS = {
+    "lexrank": ("lex_rank", "LexRankSummarizer"),
+    "lsa": ("lsa", "LsaSummarizer"),
+    "textrank": ("text_rank", "TextRankSummarizer"),
+    "luhn": ("luhn", "LuhnSummarizer"),
+}
+_WORD = re.compile(r"[^\W\d_](?:[^\W\d_]|['-])*")  # what sumy's own tokenizer keeps
+
+
+class _Splitter:
+    """sumy's tokenizer needs an NLTK download, and the utterances are cut already."""
+
+    def __init__(self, chinese: bool) -> None:
+        self.chinese = chinese
+
+    def to_words(self, sentence: str) -> list[str]:
+        if not self.chinese:
+            return _WORD.findall(sentence)
+        import rjieba
+
+        return [word for word in rjieba.cut(sentence) if _WORD.fullmatch(word)]
+
+
+def sumy_picks(document: Document, name: str, budget: Budget) -> list[int]:
+    """Picks in spoken order. `name` is a key of SUMMARIZERS."""
+    texts = [utterance.text for utterance in document.transcript.utterances]
+    order = _cached_ranking(texts, name, document.analysis.language)
+    return sorted(Allowance.of(budget, document.analysis).fill(order))
+
+
+def sumy_ranking(texts: list[str], name: str, language: str) -> list[int]:
+    """Best first. Empty when sumy fails, as its LSA can with "SVD did not converge"."""
+    from sumy.models.dom import ObjectDocumentModel, Paragraph, Sentence
+    from sumy.nlp.stemmers import Stemmer
+    from sumy.utils import get_stop_words
+
+    spelled = {"en": "english", "zh": "chinese"}[language]
+    module, class_name = SUMMARIZERS[name]
+    summarizer = getattr(import_module(f"sumy.summarizers.{module}"), class_name)(Stemmer(spelled))
+    summarizer.stop_words = get_stop_words(spelled)
+    splitter = _Splitter(language == "zh")
+    order: list[int] = []
+
+    def keep_order(ranked: list) -> list:
+        order.extend(info.order for info in ranked)
+        return ranked
+
+    try:
+        summarizer(ObjectDocumentModel([Paragraph([Sentence(text, splitter) for text in texts])]), keep_order)
+    except np.linalg.LinAlgError:
+        return []
+    return order
+
+
+def _cached_ranking(texts: list[str], name: str, language: str) -> list[int]:
+    if not (folder := os.environ.get(CACHE_VARIABLE)):
+        return sumy_ranking(texts, name, language)
+    key = hashlib.sha256(json.dumps([version("sumy"), language, texts]).encode()).hexdigest()[:24]
+    path = Path(folder, f"{name}-{key}.json")
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        files.write(path, json.dumps(sumy_ranking(texts, name, language)))
+    return json.loads(path.read_text())
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Rank every document with sumy and keep the rankings.")
+    parser.add_argument("corpora", nargs="+", type=Path)
+    parser.add_argument("--cache", required=True)
+    options = parser.parse_args()
+    os.environ[CACHE_VARIABLE] = options.cache
+    for corpus in options.corpora:
+        for document in read_corpus(corpus):
+            for name in SUMMARIZERS:
+                sumy_picks(document, name, Budget())
+        print(corpus, "done", flush=True)
+
+
+if __name__ == "__main__":
+    main()
