@@ -1,0 +1,9 @@
+"""N-gram language models over words and word classes, as arrays. Logarithms are natural, except in ARPA files."""
+
+from earmark.lm.classes import ClassModel, WordClasses
+from earmark.lm.mixture import Mixture
+from earmark.lm.sentences import Sentences
+from earmark.lm.vocabulary import Lexicon
+from earmark.lm.words import Model, WordModel
+
+__all__ = ["ClassModel", "Lexicon", "Mixture", "Model", "Sentences", "WordClasses", "WordModel"]
