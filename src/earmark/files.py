@@ -5,24 +5,51 @@ import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from earmark.errors import InputError, OptionError, OutputError
 
 StrPath = str | os.PathLike[str]
 
 MAX_BYTES = 256 * 2**20
+HEAD_BYTES = 4096
 
 
 def read_bytes(path: StrPath, limit: int = MAX_BYTES) -> bytes:
+    with _opened(path) as file:
+        if os.fstat(file.fileno()).st_size > limit:
+            raise _too_large(path, limit)
+        return read_stream(file, path, limit)
+
+
+def read_stream(stream: BinaryIO, name: StrPath, limit: int = MAX_BYTES) -> bytes:
+    """All of a stream, which may be a pipe of unknown size."""
+    data = bytearray()
+    while block := stream.read(2**22):
+        data += block
+        if len(data) > limit:
+            raise _too_large(name, limit)
+    return bytes(data)
+
+
+def read_head(path: StrPath) -> bytes:
+    with _opened(path) as file:
+        return file.read(HEAD_BYTES)
+
+
+@contextmanager
+def _opened(path: StrPath) -> Iterator[BinaryIO]:
     try:
         with open(path, "rb") as file:
-            too_large = os.fstat(file.fileno()).st_size > limit
-            data = b"" if too_large else file.read(limit + 1)  # a pipe has no size
+            yield file
+    except IsADirectoryError as error:
+        raise InputError(f"{path}: is a folder; give a file, or use `earmark batch` for many") from error
     except OSError as error:
         raise InputError(f"{path}: {(error.strerror or 'cannot be read').lower()}; check the path") from error
-    if too_large or len(data) > limit:
-        raise InputError(f"{path}: larger than the limit of {limit // 2**20} MB; split it")
-    return data
+
+
+def _too_large(name: StrPath, limit: int) -> InputError:
+    return InputError(f"{name}: larger than the limit of {limit // 2**20} MB; split it")
 
 
 def decode(data: bytes, name: StrPath, encoding: str | None = None) -> str:

@@ -77,7 +77,7 @@ class Analysis:
         if not table:
             share = np.bincount(self.token_ids) / max(len(self.token_ids), 2000)
             return np.maximum(share / 10, RARE_FREQUENCY)  # so words above 1% of the text count as function words
-        spoken = languages.SPOKEN_WORDS.get(self.language, languages.FILLERS.get(self.language, ()))
+        spoken = {*languages.SPOKEN_WORDS.get(self.language, ()), *languages.FILLERS.get(self.language, ())}
         listed = np.array([table.get(word, _unlisted_frequency(word)) for word in self.vocabulary])
         return np.maximum(listed, [STOP_FREQUENCY * (word in spoken) for word in self.vocabulary])
 

@@ -28,87 +28,14 @@ FILLERS = {
 
 # Frequent in speech but not in the written text that general frequencies are counted on.
 SPOKEN_WORDS = {
-    "en": FILLERS["en"]
-    | frozenset(
-        [
-            "yeah",
-            "yep",
-            "yup",
-            "yes",
-            "nope",
-            "okay",
-            "ok",
-            "kay",
-            "oh",
-            "ooh",
-            "huh",
-            "alright",
-            "gonna",
-            "wanna",
-            "gotta",
-            "kinda",
-            "sorta",
-            "dunno",
-            "cause",
-            "maybe",
-            "actually",
-            "basically",
-            "mean",
-            "guess",
-            "stuff",
-            "thing",
-            "things",
-            "sort",
-            "kind",
-            "really",
-            "right",
-            "well",
-            "something",
-            "probably",
-            "that's",
-            "there's",
-            "we're",
-            "we've",
-            "we'll",
-            "they're",
-            "you're",
-            "you've",
-            "i've",
-            "i'll",
-            "i'd",
-            "let's",
-            "what's",
-            "it'll",
-        ]
+    "en": frozenset(
+        "yeah yep yup yes nope okay ok kay oh ooh huh alright gonna wanna gotta kinda sorta dunno cause maybe "
+        "actually basically mean guess stuff thing things sort kind really right well something probably "
+        "that's there's we're we've we'll they're you're you've i've i'll i'd let's what's it'll".split()
     ),
-    "zh": FILLERS["zh"]
-    | frozenset(
-        [
-            "啊",
-            "呀",
-            "吧",
-            "呢",
-            "嘛",
-            "哦",
-            "哈",
-            "哎",
-            "这个",
-            "那个",
-            "就是",
-            "然后",
-            "其实",
-            "那么",
-            "的话",
-            "觉得",
-            "一些",
-            "这样",
-            "这种",
-            "东西",
-            "刚才",
-            "可能",
-            "比如说",
-            "就是说",
-        ]
+    "zh": frozenset(
+        "啊 呀 吧 呢 嘛 哦 哈 哎 这个 那个 就是 然后 其实 那么 的话 觉得 一些 这样 这种 东西 刚才 可能 "
+        "比如说 就是说".split()
     ),
 }
 
@@ -130,62 +57,13 @@ def code_of(language: str) -> str:
 
 _NAMES = dict(
     pair.split(":")
-    for pair in [
-        "english:en",
-        "chinese:zh",
-        "mandarin:zh",
-        "cmn:zh",
-        "german:de",
-        "french:fr",
-        "spanish:es",
-        "italian:it",
-        "portuguese:pt",
-        "dutch:nl",
-        "russian:ru",
-        "japanese:ja",
-        "korean:ko",
-        "arabic:ar",
-        "hindi:hi",
-        "turkish:tr",
-        "polish:pl",
-        "swedish:sv",
-        "danish:da",
-        "norwegian:no",
-        "finnish:fi",
-        "greek:el",
-        "czech:cs",
-        "hungarian:hu",
-        "romanian:ro",
-        "ukrainian:uk",
-        "indonesian:id",
-        "vietnamese:vi",
-        "hebrew:he",
-        "thai:th",
-        "catalan:ca",
-    ]
+    for pair in "english:en chinese:zh mandarin:zh cmn:zh german:de french:fr spanish:es italian:it portuguese:pt "
+    "dutch:nl russian:ru japanese:ja korean:ko arabic:ar hindi:hi turkish:tr polish:pl swedish:sv danish:da "
+    "norwegian:no finnish:fi greek:el czech:cs hungarian:hu romanian:ro ukrainian:uk indonesian:id "
+    "vietnamese:vi hebrew:he thai:th catalan:ca".split()
 )
 
-_ENGLISH = frozenset(
-    [
-        "the",
-        "and",
-        "that",
-        "you",
-        "this",
-        "with",
-        "have",
-        "what",
-        "it's",
-        "they",
-        "we",
-        "of",
-        "it",
-        "are",
-        "not",
-        "our",
-        "would",
-    ]
-)
+_ENGLISH = frozenset("the and that you this with have what it's they we of it are not our would".split())
 
 
 def detect(texts: Iterable[str]) -> str:
@@ -220,17 +98,25 @@ def tokenize(text: str, language: str | None = None) -> list[str]:
         elif language == "ja":  # no segmenter: runs of one script stand in for words
             tokens += re.findall(f"[{HAN}]+|[\u30a1-\u30ff]+|[\u3041-\u30a0]+", run)
         else:
-            tokens += _chinese_cutter()(run)
+            tokens += _cut_chinese(run)
     return tokens
 
 
-@cache
-def _chinese_cutter() -> Callable[[str], list[str]]:
-    import opencc
+def _cut_chinese(text: str) -> list[str]:
     import rjieba
 
-    simplify = opencc.OpenCC("t2s").convert
-    return lambda run: rjieba.cut(simplify(run))
+    return rjieba.cut(simplified(text))
+
+
+def simplified(text: str) -> str:
+    return _simplifier()(text)
+
+
+@cache
+def _simplifier() -> Callable[[str], str]:
+    import opencc
+
+    return opencc.OpenCC("t2s").convert
 
 
 def stems(words: list[str], language: str) -> list[str]:

@@ -1,0 +1,1 @@
+"""Array mathematics: graphs and nonnegative matrix factorization. It knows nothing of summaries."""

@@ -1,0 +1,101 @@
+"""Sentence ends in speech that has no punctuation: evidence at each gap between words, then the best set of cuts."""
+
+import math
+import re
+from collections.abc import Sequence
+from functools import cache
+from importlib.resources import files
+
+import msgspec
+import numpy as np
+
+from earmark.text.timing import Speech
+from earmark.text.words import count_words
+
+# Log-odds that a pause of so many seconds adds.
+_PAUSES, _PAUSE_ODDS = (0, 0.1, 0.3, 0.6, 1, 2, 5), (0, 0, 1.5, 3.2, 4, 6, 10)
+_WITHOUT_WORDS = -2.5  # the log-odds of an end at any gap, in a language that has no model
+_EDGES = re.compile(r"^\W+|\W+$")
+
+# In words (characters for Chinese): below the first a sentence is penalised, likewise above the second; none
+# is longer than the third.
+_LENGTHS = {"zh": (12, 55, 110), "ja": (12, 55, 110)}
+_USUAL_LENGTHS = (6, 26, 50)
+
+
+def gap_features(units: Sequence[str], gap: int) -> list[str]:
+    """The words around the gap before `units[gap]`. Two units must stand on either side of it."""
+    far_left, left, right, far_right = units[gap - 2 : gap + 2]
+    return [
+        f"{far_left} _|",
+        f"{left}|",
+        f"|{right}",
+        f"|_ {far_right}",
+        f"{far_left} {left}|",
+        f"{left}|{right}",
+        f"|{right} {far_right}",
+    ]
+
+
+@cache
+def _weights(language: str) -> dict[str, float]:
+    """A logistic model over `gap_features`, made by scripts/build_boundaries.py; its intercept has the empty key."""
+    stored = files("earmark") / "data" / f"boundaries-{language}.json"
+    return msgspec.json.decode(stored.read_bytes()) if stored.is_file() else {"": _WITHOUT_WORDS}
+
+
+def word_odds(words: Sequence[str], language: str) -> list[float]:
+    """For the gap before each word, the log-odds of a sentence end from the words alone."""
+    weights = _weights(language)
+    plain = [_EDGES.sub("", word.lower().replace("’", "'")) for word in words]
+    if language == "zh":
+        from earmark.text.language import simplified
+
+        parts = [list(part) or [""] for part in simplified("\n".join(plain)).split("\n")]
+    else:
+        parts = [[word] for word in plain]
+    units = ["", "", *(unit for part in parts for unit in part), "", ""]
+    gaps = np.cumsum([2] + [len(part) for part in parts[:-1]]).tolist()
+    return [weights[""] + sum(weights.get(name, 0) for name in gap_features(units, gap)) for gap in gaps]
+
+
+def log_odds(speech: Speech, language: str) -> list[float]:
+    """For the gap before each word, the log-odds of a sentence end from words, pauses, commas, cues and capitals."""
+    odds = np.array(word_odds(speech.words, language))
+    odds[1:] += np.interp([speech.pause_before(gap) for gap in range(1, len(speech))], _PAUSES, _PAUSE_ODDS)
+    odds[1:] += [
+        3.0 * word.endswith((",", ";", "，", "；")) + 2.0 * word.endswith((".", "?", "!")) for word in speech.words[:-1]
+    ]
+
+    # Captions wrapped to a width break anywhere. Cues of varied length were cut where the speech allowed.
+    widths = [len(speech.text(first, stop)) for first, stop in zip(speech.cues, speech.cues[1:], strict=False)]
+    wrapped = len(widths) > 3 and np.percentile(widths, 75) < 1.3 * np.percentile(widths, 35)
+    odds[speech.cues] += 4.0 if language in _LENGTHS else 0.0 if wrapped else 2.0
+    if any(word.islower() for word in speech.words):
+        odds[[first for first in speech.cues if speech.words[first].istitle() and speech.words[first] != "I"]] += 2.0
+    spaced = np.array(speech.spaces) == " "
+    if language in _LENGTHS and spaced.mean() < 0.25:  # Chinese subtitles put a space where a comma would be
+        odds[spaced] += 3.0
+    return odds.tolist()
+
+
+def best_ends(speech: Speech, odds: Sequence[float], first: int, stop: int, language: str) -> list[int]:
+    """The cuts of words `first` to `stop` with the most evidence, less a penalty for odd lengths."""
+    short, long, longest = _LENGTHS.get(language, _USUAL_LENGTHS)
+    penalty = np.array(
+        [2.5 * max(1 - n / short, 0) + 6 * (max(n - long, 0) / long) ** 2 * 4 for n in range(longest + 1)]
+    )
+    places = np.cumsum([0] + [min(max(count_words(word), 1), longest) for word in speech.words[first:stop]])
+    earliest = np.searchsorted(places, places - longest).tolist()
+    best, previous = np.full(len(places), -math.inf), [0] * len(places)
+    best[0] = 0
+    for end in range(1, len(places)):
+        offers = best[earliest[end] : end] - penalty[places[end] - places[earliest[end] : end]]
+        choice = int(offers.argmax())
+        best[end] = offers[choice] + (odds[first + end] if first + end < stop else 0)
+        previous[end] = earliest[end] + choice
+    ends, end = [], len(places) - 1
+    while end:
+        ends.append(first + end)
+        end = previous[end]
+    return ends[::-1]

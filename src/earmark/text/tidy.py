@@ -1,0 +1,109 @@
+"""Fillers and stutters removed for reading. Words are only ever deleted: none is added, changed or moved."""
+
+import re
+
+from earmark.text.language import FILLERS
+from earmark.text.words import HAN, has_unspaced
+
+_EDGES = re.compile(r"^\W+|\W+$")
+_STOPS = (".", "?", "!")
+
+# English words that mean nothing at the head of a quote when a comma sets them off, and two that never do.
+_OPENERS = frozenset(["okay", "ok", "kay", "so", "well", "right", "alright", "oh", "yeah", "like", "now", "anyway"])
+_NOISES = frozenset(["mm-hmm", "uh-huh"])
+_ASIDES = (("you", "know"), ("i", "mean"))
+# Said twice on purpose as often as not: "had had", "very very", "twenty twenty".
+_DOUBLES = frozenset(
+    "had that very really no not never many much far long so bye is do her more oh zero one two three four five six "
+    "seven eight nine ten eleven twelve fifteen twenty thirty forty fifty sixty seventy eighty ninety hundred".split()
+)
+_ENGLISH_SHORT_WORDS = frozenset("a i am an as at be by do go he if in is it me my no of on or so to up us we".split())
+_NUMBER_WORDS = _DOUBLES - frozenset(
+    "had that very really no not never many much far long so bye is do her more".split()
+)
+
+_CHINESE_FILLER = re.compile(
+    r"[嗯呃唔]+(?![逆])[，、, …]*|(?:^|(?<=[，。？！]))(?:啊|哦|哎|那个|这个|就是|就是说)[，、]"
+)
+_CHINESE_STUTTER = re.compile(
+    r"(这个|那个|就是|然后|我们|你们|他们|因为|所以|但是|其实|如果|可能|一个|我觉得|[我你他她它这那])(?:[，、 ]?\1)+"
+)
+
+
+def tidy(text: str, language: str | None) -> str:
+    """`text` without its fillers, stutters and false starts; unchanged if nothing else would be left."""
+    if has_unspaced(text):
+        tidied = text if language == "ja" else _CHINESE_STUTTER.sub(r"\1", _CHINESE_FILLER.sub("", text))
+        return tidied if re.search(f"[{HAN}]", tidied) else text
+    words = text.split()
+    keys = [_EDGES.sub("", word.lower().replace("’", "'")) for word in words]
+    kept = [i for i in range(len(words)) if not _is_filler(words, keys, i, language or "")]
+    if language == "en":
+        kept = _without_asides(words, keys, _without_false_starts(words, keys, kept))
+    kept = _without_repeats(words, keys, kept, language == "en")
+    if not any(keys[i] for i in kept) or len(kept) == len(words):
+        return text
+    tidied = " ".join(words[i] for i in kept)
+    if kept[-1] < len(words) - 1 and not tidied.endswith(_STOPS):  # the sentence keeps its own last mark
+        tidied = tidied.rstrip(",;") + (text[-1] if text.endswith(_STOPS) else "")
+    return tidied
+
+
+def _is_filler(words: list[str], keys: list[str], i: int, language: str) -> bool:
+    if keys[i] not in FILLERS.get(language, ()) and not (language == "en" and keys[i] in _NOISES):
+        return False
+    is_unit = (
+        keys[i] in ("mm", "um", "hm", "ah") and i > 0 and (keys[i - 1][-1:].isdigit() or keys[i - 1] in _NUMBER_WORDS)
+    )
+    is_acronym = words[i].isupper() and any(map(str.islower, "".join(words)))  # "the ER"
+    return not (is_unit and (keys[i] == "mm" or (keys[i - 1][-1].isdigit() and words[i] == "Ah"))) and not is_acronym
+
+
+def _without_false_starts(words: list[str], keys: list[str], kept: list[int]) -> list[int]:
+    """Drop a word that breaks off and is then said whole: "g giving", "th- the"."""
+
+    def breaks_off(i: int, following: int) -> bool:
+        if not keys[i].isalpha() or keys[i] == keys[following] or not keys[following].startswith(keys[i]):
+            return False
+        stub = len(keys[i]) <= 2 and words[i].islower() and words[i].isalpha() and keys[i] not in _ENGLISH_SHORT_WORDS
+        return stub or words[i].endswith(("-", "—"))
+
+    return (
+        [
+            i
+            for i, following in zip(kept, [*kept[1:], None], strict=True)
+            if following is None or not breaks_off(i, following)
+        ]
+        if kept
+        else []
+    )
+
+
+def _without_asides(words: list[str], keys: list[str], kept: list[int]) -> list[int]:
+    """Drop "Okay," at the head, and "you know" or "I mean" where commas set it off."""
+    while len(kept) > 4 and keys[kept[0]] in _OPENERS and words[kept[0]].endswith(","):
+        kept = kept[1:]
+    dropped: set[int] = set()
+    for place, (first, second) in enumerate(zip(kept, kept[1:], strict=False)):
+        set_off = (place == 0 or words[kept[place - 1]].endswith(",")) and words[second].endswith(",")
+        if set_off and (keys[first], keys[second]) in _ASIDES:
+            dropped |= {first, second}
+    return [i for i in kept if i not in dropped]
+
+
+def _without_repeats(words: list[str], keys: list[str], kept: list[int], english: bool) -> list[int]:
+    """Of up to four words said twice running, keep the second go. Only English doubles of one word are known."""
+    result: list[int] = []
+    for i in kept:
+        result.append(i)
+        for size in range(1 if english else 2, 5):
+            first, second = result[-2 * size : -size], result[-size:]
+            phrase = [keys[k] for k in second]
+            if [keys[k] for k in first] != phrase or words[first[-1]].endswith(_STOPS) or not all(phrase):
+                continue
+            counts = any(key in _NUMBER_WORDS or not key.replace("'", "").isalpha() for key in phrase)
+            named = all(words[k].istitle() and keys[k][:2] not in ("i", "i'") for k in first + second)  # "Walla Walla"
+            if not (counts or named or (size == 1 and phrase[0] in _DOUBLES)):
+                del result[-2 * size : -size]
+                break
+    return result

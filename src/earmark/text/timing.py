@@ -1,0 +1,114 @@
+"""Cues laid out as one run of words, with a time estimated for each word that lacks one."""
+
+import math
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import accumulate, pairwise
+
+from earmark.text.cues import Cue
+from earmark.text.words import UNSPACED, WIDE_PUNCTUATION, has_unspaced, separator
+from earmark.transcript import Word
+
+# Seconds for a letter. Speech slower than the second is taken to have ended, with a pause after it.
+_USUAL_PACE, _SLOWEST_PACE = 0.07, 0.13
+_LETTERS_IN_A_SYLLABLE = 4
+
+_OPENING = "“‘「『（《〈【"
+_CHINESE_WORD = re.compile(
+    rf"( ?)([{_OPENING}]*(?:[{UNSPACED}]|[^ {UNSPACED}{WIDE_PUNCTUATION}]+|[^ ])(?:(?![{_OPENING}])[{WIDE_PUNCTUATION}”’…,.?!])*)"
+)
+
+
+@dataclass
+class Speech:
+    """Parallel lists, an entry for each word; in Chinese text that has no word times, for each character."""
+
+    words: list[str] = field(default_factory=list)
+    spaces: list[str] = field(default_factory=list)  # before the word
+    starts: list[float | None] = field(default_factory=list)
+    ends: list[float | None] = field(default_factory=list)
+    given: list[Word | None] = field(default_factory=list)  # the source's own record of the word
+    cues: list[int] = field(default_factory=list)  # where each cue begins
+    turns: dict[int, str | None] = field(default_factory=dict)  # where each turn begins, and its speaker
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def text(self, first: int, stop: int) -> str:
+        return "".join(map(str.__add__, self.spaces[first:stop], self.words[first:stop])).lstrip()
+
+    def pause_before(self, position: int) -> float:
+        end, start = self.ends[position - 1], self.starts[position]
+        return 0 if end is None or start is None else max(start - end, 0)
+
+
+def lay_out(cues: Iterable[Cue]) -> Speech:
+    speech, previous = Speech(), None
+    for cue in cues:
+        first = len(speech)
+        _append(speech, cue)
+        if len(speech) == first:
+            continue
+        speech.cues.append(first)
+        if previous is None or cue.new_turn or cue.speaker != previous.speaker:
+            speech.turns[first] = cue.speaker
+        # Neighbours that share one span divide it between them.
+        shared = previous and cue.start is not None and not cue.words and cue[1:4] == previous[1:4]
+        if shared:
+            speech.ends[first - 1] = None
+        elif speech.starts[first] is None:
+            speech.starts[first] = _usable(cue.start)
+        if speech.ends[-1] is None:
+            speech.ends[-1] = _usable(cue.end)
+        previous = cue
+    _estimate_times(speech)
+    return speech
+
+
+def _append(speech: Speech, cue: Cue) -> None:
+    given = [word for word in cue.words if word.text.strip()]
+    text = " ".join(cue.text.split())
+    if given:
+        pieces = [("", " ".join(word.text.split())) for word in given]
+    else:
+        pieces = _CHINESE_WORD.findall(text) if has_unspaced(text) else [(" ", word) for word in text.split()]
+    for position, (space, word) in enumerate(pieces):
+        if given or not position:
+            space = separator(speech.words[-1], word) if speech.words else ""
+        speech.words.append(word)
+        speech.spaces.append(space)
+    unknown = [None] * (len(pieces) - len(given))
+    speech.given += given or unknown
+    speech.starts += [_usable(word.start) for word in given] or unknown
+    speech.ends += [_usable(word.end) for word in given] or unknown
+
+
+def _usable(time: float | None) -> float | None:
+    return max(time, 0.0) if time is not None and math.isfinite(time) and time < 1e9 else None
+
+
+def _estimate_times(speech: Speech) -> None:
+    """Spread the words between two known times by their length in letters."""
+    times = [time for pair in zip(speech.starts, speech.ends, strict=True) for time in pair]
+    known = [(slot, time) for slot, time in enumerate(times) if time is not None]
+    if not known:
+        return
+    sizes = (len(word) * _LETTERS_IN_A_SYLLABLE if has_unspaced(word[0]) else len(word) + 1 for word in speech.words)
+    letters = [place for span in pairwise(accumulate(sizes, initial=0)) for place in span]
+
+    def spread(slots: range, anchor: int, time: float, pace: float) -> None:
+        for slot in slots:
+            times[slot] = round(max(time + (letters[slot] - letters[anchor]) * pace, 0), 3)
+
+    spread(range(known[0][0]), *known[0], _USUAL_PACE)
+    spread(range(known[-1][0] + 1, len(times)), *known[-1], _USUAL_PACE)
+    for (left, begin), (right, finish) in pairwise(known):
+        if right > left + 1:
+            span = max(letters[right] - letters[left], 1)
+            pace = max(finish - begin, 0) / span
+            if right % 2 == 0 and (pace > _SLOWEST_PACE + 0.3 / span or not pace):  # only the next start is known
+                pace = _SLOWEST_PACE if span < 30 and pace else _USUAL_PACE
+            spread(range(left + 1, right), left, begin, pace)
+    speech.starts = times[::2]
+    speech.ends = [max(start or 0.0, end or 0.0) for start, end in zip(times[::2], times[1::2], strict=True)]
