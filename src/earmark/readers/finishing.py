@@ -1,0 +1,104 @@
+"""From the cues of any reader to clean ones: plain text, a speaker each, sane times and spoken order."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, pairwise
+
+from earmark.readers.alignment import align
+from earmark.readers.markup import strip_sounds
+from earmark.readers.source import Source
+from earmark.readers.speakers import carried_forward, with_speakers
+from earmark.text.cues import Cue
+from earmark.text.display import clock, one_line
+from earmark.text.words import join_words
+from earmark.transcript import Word
+
+_LATEST = 1e9
+_PHRASE_PAUSE = 0.7
+_LONGEST_OVERLAP = 60
+
+
+def finish(found: Iterable[Cue], source: Source) -> list[Cue]:
+    cues = [cue for cue in map(_plain, found) if cue.text]
+    spoken, new_turn = [], False
+    for cue in carried_forward(with_speakers(cues)):
+        new_turn = new_turn or cue.new_turn
+        if text := strip_sounds(cue.text):
+            words = cue.words if text == cue.text else align(text, cue.words)
+            spoken.append(cue._replace(text=text, words=words, new_turn=new_turn))
+            new_turn = False
+    return _in_order(spoken, source)
+
+
+def _plain(cue: Cue) -> Cue:
+    words = tuple(word for raw in cue.words for word in _plain_words(raw))
+    lines = [join_words(word.text for word in words)] if words else map(one_line, cue.text.split("\n"))
+    speaker = one_line(cue.speaker or "") or None
+    return Cue("\n".join(filter(None, lines)), *_span(cue.start, cue.end), speaker, words, cue.new_turn)
+
+
+def _plain_words(word: Word) -> Iterator[Word]:
+    texts = [word.text] if word.text.isalnum() else one_line(word.text).split()
+    start, end = _span(word.start, word.end)
+    confidence = word.confidence if word.confidence is not None and 0 <= word.confidence <= 1.001 else None
+    for position, text in enumerate(texts, 1):
+        is_first, is_last = position == 1, position == len(texts)
+        yield Word(text, start if is_first else None, end if is_last else None, confidence and min(confidence, 1.0))
+
+
+def _span(start: float | None, end: float | None) -> tuple[float | None, float | None]:
+    start = round(max(0.0, start), 3) if start is not None and -1 < start < _LATEST else None
+    return start, round(end, 3) if end is not None and (start or 0) <= round(end, 3) < _LATEST else None
+
+
+def _in_order(cues: list[Cue], source: Source) -> list[Cue]:
+    """Sort cues that are out of place. People talking over each other are not, nor are parts whose clock restarts."""
+    spans = [(cue.start, cue.end, cue) for cue in cues if cue.start is not None and cue.end is not None]
+    jumps = [
+        start
+        for (start, _, cue), (next_start, _, following) in pairwise(spans)
+        if next_start < start - (1 if cue.speaker == following.speaker else _LONGEST_OVERLAP)
+    ]
+    if not jumps or len(spans) < len(cues):
+        return cues
+    spans.sort(key=lambda span: span[0])
+    clashes = sum(b[0] < a[1] - 0.5 and a[2].speaker == b[2].speaker for a, b in pairwise(spans))
+    if clashes <= len(cues) / 10:
+        return [cue for _, _, cue in spans]
+    source.fault(f"after {clock(jumps[0])}", "the times go back; if these are several recordings, split the file")
+    return cues
+
+
+def until_next(cues: Sequence[Cue]) -> Iterator[Cue]:
+    """Cut each end at the next start, for files that give time on screen."""
+    for cue, following in pairwise([*cues, Cue()]):
+        if cue.start is None or cue.end is None or following.start is None or following.start < cue.start:
+            yield cue
+        else:
+            yield cue._replace(end=min(cue.end, following.start))
+
+
+def by_speaker(words: Iterable[tuple[object, Word]]) -> Iterator[Cue]:
+    """A cue for each run of one speaker's words. Speaker 0 is a speaker."""
+    for speaker, run in groupby(words, lambda pair: pair[0]):
+        yield Cue(speaker=None if speaker is None else str(speaker), words=tuple(word for _, word in run))
+
+
+def interleaved(channels: Sequence[Iterable[Cue]]) -> list[Cue]:
+    """Channels that were transcribed apart, in spoken order. Whole phrases move, so that overlap cuts none up."""
+    if len(channels) == 1:
+        return list(channels[0])
+    phrases = [phrase for channel in channels for cue in channel for phrase in _phrases(cue)]
+    return sorted(phrases, key=lambda phrase: phrase.start or 0)
+
+
+def _phrases(cue: Cue) -> Iterator[Cue]:
+    if not cue.words:
+        yield cue
+    first = 0
+    for position, (word, following) in enumerate(pairwise([*cue.words, None]), 1):
+        assert word is not None
+        pause = 0 if not following or following.start is None or word.end is None else following.start - word.end
+        if following is None or (following.start and (pause > _PHRASE_PAUSE or word.text.endswith(tuple(".?!。？！")))):
+            start = cue.words[first].start
+            yield Cue("", cue.start if start is None else start, None, cue.speaker, cue.words[first:position])
+            first = position

@@ -1,0 +1,56 @@
+"""What stands in a transcript without having been said: tags, entities, and marks such as [Music]."""
+
+import html
+import re
+
+# Only known tags, since recognisers write "<" unescaped.
+_TAG = re.compile(
+    r"<rt>[^<]{0,200}</rt>|</?(?:[ibusc]|em|strong|ruby|rt)(?:\.[^\s<>]{0,200})?>"
+    r"|</?(?:font|span|lang|v)(?:[ .\t][^<>]{0,300})?>|<\d[\d:]{1,10}\.\d{1,3}>|\{\\[^{}]{0,300}\}",
+    re.IGNORECASE,
+)
+_BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
+_ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z]{2,8});")
+
+_SOUNDS = (
+    r"music\w*|applau\w+|laugh\w*|chuckl\w+|giggl\w+|cheer(?:s|ing)|clapping|cough\w*|sigh(?:s|ing)?|gasps?|snorts?"
+    r"|sniff\w*|groans?|grunts?|clears throat|breath\w*|[ie][nx]hales|noises?|silence|pause|crosstalk|blank_audio|unk"
+    r"|speaker_turn|sil|musi[kq]\w*|m[uú]sica|muziek|музыка|aplausos|аплодисменты|risas|risos|rires|gelächter|lachen"
+    r"|смех|음악|박수|웃음|音[乐樂楽]|掌[声聲]|鼓掌|拍手|笑[声聲い]?"
+)
+_SOUND = re.compile(
+    rf"\[ ?(?:\w+ ){{0,2}}(?:{_SOUNDS})(?: \w+){{0,2}} ?\]|[(（【<*] ?(?:\w+ )?(?:{_SOUNDS})(?: playing)? ?[)）】>*]|[♪♫♬]+",
+    re.IGNORECASE,
+)
+_MAY_HOLD_SOUND = re.compile(r"[\[(（【<*♪♫♬]")
+_ONLY_A_MARK = re.compile(r"(?:\[[^\[\]]{1,60}\] ?)+|\([^().?!]{1,40}\)")
+_CENSORED = re.compile(r"\[\s__\s\]")
+
+_MARKDOWN_LINE = re.compile(r"^(?:#{1,6} |> |[-*_=]{3,}\s*$)| \{#[^{}]{1,80}\}\s*$")
+_MARKDOWN_SPAN = re.compile(
+    r"\*\*(?=[^\s*])([^*]{1,300})\*\*|(?<![\w*])\*(?=\w)([^*]{1,300}[.:])\*(?!\w)"
+    r"|\[([^\[\]]{1,200})\]\((?:https?:|mailto:|[#?])[^()\s]{0,500}\)|\\([-.!#*_\[\]()<>&+=])"
+)
+
+
+def strip_markdown(line: str) -> str:
+    line = _MARKDOWN_LINE.sub("", line)
+    if "*" in line or "](" in line or "\\" in line:
+        for _ in range(2):  # a link inside bold type
+            line = _MARKDOWN_SPAN.sub(lambda span: span[span.lastindex or 0], line)
+    return line.replace("&nbsp;", " ")
+
+
+def strip_tags(text: str) -> str:
+    """Tags go first and entities second, or an escaped "<" would be eaten."""
+    if "<" in text or "{" in text:
+        text = _TAG.sub("", _BREAK.sub("\n", text))
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text) if "&" in text else text
+
+
+def strip_sounds(text: str) -> str:
+    """Remove descriptions of sounds. Amid speech, [inaudible] and YouTube's [__] stay: they stand for words."""
+    if not _MAY_HOLD_SOUND.search(text):
+        return text
+    text = " ".join(_SOUND.sub(" ", _CENSORED.sub("[__]", text)).split())
+    return "" if _ONLY_A_MARK.fullmatch(text) or not any(map(str.isalnum, text)) else text

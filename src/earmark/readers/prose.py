@@ -1,0 +1,49 @@
+"""Text without times: prose, `Name: text` lines, and either in Markdown."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from earmark.readers.source import Source
+from earmark.readers.speakers import is_name, split_label
+from earmark.text.cues import Cue
+
+_MARKUP_START = re.compile(r"\s*<(?:\?xml|!doctype|!--|html|head|body|svg|div|\w+ xmlns|\w+>\s*<)", re.IGNORECASE)
+_ENDS_SENTENCE = re.compile(r"[.?!。？！][\"'”’」)]?$")
+_HEADING_LINES = 12
+
+
+def matches(source: Source) -> bool:
+    """Any text that is left, unless it is plainly something else."""
+    sample = "\n".join(source.lines[:2000])[:100_000]
+    if _MARKUP_START.match(sample):
+        raise source.error("a web page or XML, not a transcript; save the transcript as text, SRT or WebVTT")
+    symbols, letters = sum(map(sample.count, "{}=_\\|;<>/")), sum(map(str.isalpha, sample))
+    if (symbols > 10 and symbols > letters / 12) or sum(map(str.isdigit, sample)) > letters:
+        raise source.error("data or code, not a transcript; if it is speech, give --input-format text")
+    return True
+
+
+def read(source: Source) -> Iterator[Cue]:
+    lines = source.plain_lines
+    first = _first_turn(lines)
+    source.leave_out_heading(lines[:first])
+    punctuated = any(mark in source.text for mark in (". ", ".\n", "?", "。"))
+    after_gap = False
+    for line in lines[first:]:
+        if line:
+            # A gap before a small letter is a page break or double spacing, not a paragraph.
+            yield Cue(line, new_turn=after_gap and not (punctuated and line[0].islower()))
+        after_gap = not line
+
+
+def _first_turn(lines: Sequence[str]) -> int:
+    """Where a dialogue starts below its title, date and list of people; 0 for anything else."""
+    labels = [split_label(line)[0] for line in lines[:2000]]
+    counts = Counter(label for label in labels if label and is_name(label))
+    if counts.total() < 2 or (counts.total() == len(counts) and counts.total() < sum(map(bool, lines)) / 2):
+        return 0
+    first = next(number for number, label in enumerate(labels) if label in counts)
+    heading = [line for line in lines[:first] if line]
+    is_speech = any(_ENDS_SENTENCE.search(line) or len(line) > 200 for line in heading)
+    return 0 if is_speech or len(heading) > _HEADING_LINES else first

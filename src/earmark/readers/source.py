@@ -1,0 +1,209 @@
+"""A file being read: its text and JSON, the limits on them, and what was left out of it."""
+
+import json
+import logging
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property
+from typing import Any, TypeVar
+
+import msgspec
+
+from earmark import files
+from earmark.errors import InputError, OptionError
+from earmark.readers import kinds, markup
+from earmark.text.display import one_line
+from earmark.text.language import code_of
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+# A full day of speech is about 8 MB of captions in 80,000 lines, or 90 MB of the wordiest JSON in 600,000 objects.
+MAX_TEXT = 64 * 2**20
+MAX_LINES = 2_000_000
+MAX_NODES = 4_000_000
+MAX_DEPTH = 100
+
+_FAULTS_SHOWN = 5
+_HEADING_WORDS = 60
+_JSON_START = re.compile(r"""\s*+(?:\{\s*+(?:["'}]|\Z)|\[\s*+(?:\{|\[\s*+[\[{"\]\d]|"[^"\n]*"\s*[,\]]|\Z))""")
+_BETWEEN_DOCUMENTS = re.compile(r"[\s,\0\x1a]*")
+
+
+class Source:
+    def __init__(
+        self,
+        data: bytes,
+        name: str,
+        encoding: str | None = None,
+        recording: str | None = None,
+        time_unit: str | None = None,
+    ) -> None:
+        self.data, self.name, self.encoding, self.time_unit = data, name, encoding, time_unit
+        self.language: str | None = None
+        self._recording = recording
+        self._faults: list[str] = []
+        if not data:
+            raise self.error("is empty; give a recording or a transcript")
+        if len(data) > files.MAX_BYTES:
+            raise self.too_large(f"{files.MAX_BYTES // 2**20} MB")
+        if kind := kinds.foreign_kind(data[:4096]):
+            raise self.error(f"not a transcript but {kind}")
+        if encoding is None and kinds.is_recording(data[:4096]):
+            raise self.error("binary data, not a transcript; if it is text, name its encoding with --encoding")
+
+    @cached_property
+    def text(self) -> str:
+        """The file's text, or a Word document's."""
+        if self.data.startswith(kinds.ZIP):
+            from earmark.readers import docx
+
+            return docx.text_of(self)
+        if self.encoding is None and re.match(rb'\s*\{\s*"(?:systeminfo|transcription)"\s*:', self.data):
+            # whisper.cpp cuts characters in two. The halves are kept for its reader to put together.
+            return self.data.decode(errors="surrogateescape")
+        return files.decode(self.data, self.name, self.encoding)
+
+    @cached_property
+    def lines(self) -> list[str]:
+        if len(self.text) > MAX_TEXT or self.text.count("\n") > MAX_LINES:
+            raise self.too_large(f"{MAX_TEXT // 2**20} MB or {MAX_LINES:,} lines of text")
+        # Files that were joined end to end have byte-order marks in the middle.
+        return re.sub("[\0\x1a\ufeff\u200b\u200e\u200f]", "", self.text).split("\n")
+
+    @cached_property
+    def plain_lines(self) -> list[str]:
+        """The lines without Markdown or outer spaces."""
+        return [markup.strip_markdown(line).strip() for line in self.lines]
+
+    @cached_property
+    def documents(self) -> list[Any]:
+        """The JSON values in the file, which may stand back to back; none if it is not JSON."""
+        text = self.text.strip()
+        if not text.startswith(("{", "[")):
+            return []
+        if text.count("{") + text.count("[") > MAX_NODES or text.count(",") > 5 * MAX_NODES:
+            raise self.too_large(f"{MAX_NODES:,} JSON objects and lists, or {5 * MAX_NODES:,} values")
+        try:
+            documents = list(_json_values(self.text))
+        except RecursionError:
+            raise self.too_deep() from None
+        except ValueError as error:
+            if not _JSON_START.match(text):
+                return []
+            place = f" at line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
+            raise self.error(f"JSON that is damaged or cut short{place}; export it again as JSON") from error
+        if _nested_deeper(documents, MAX_DEPTH):
+            raise self.too_deep()
+        return documents
+
+    @cached_property
+    def root(self) -> dict[str, Any]:
+        """The first JSON object, which tells the format."""
+        return next(iter(self._objects), {})
+
+    @cached_property
+    def _objects(self) -> list[dict[str, Any]]:
+        values = self.documents[0] if len(self.documents) == 1 and type(self.documents[0]) is list else self.documents
+        return [value for value in values if isinstance(value, dict)]
+
+    def document(self, shape: type[T]) -> T:
+        """The JSON object as `shape`. A file of several holds several recordings."""
+        names = [str(each.get("id") or number) for number, each in enumerate(self._objects, 1)]
+        if len(set(names)) < len(names):
+            names = [str(number + 1) for number in range(len(names))]
+        return self.convert(self.choose(dict(zip(names, self._objects, strict=True))), shape)
+
+    def convert(self, value: Any, shape: type[T]) -> T:
+        try:
+            return msgspec.convert(value, shape, strict=False)
+        except (msgspec.ValidationError, UnicodeError) as error:
+            raise self.error(f"a damaged transcript ({one_line(str(error))}); export it again") from error
+
+    def each(self, values: Sequence[Any] | None, shape: type[T], noun: str) -> Iterator[T]:
+        """The entries of a JSON list as `shape`, without those that are damaged."""
+        for number, value in enumerate(values or (), 1):
+            try:
+                yield msgspec.convert(value, shape, strict=False)
+            except (msgspec.ValidationError, UnicodeError) as error:
+                self.fault(f"{noun} {number}", f"skipped, as it is damaged ({error})")
+
+    def choose(self, recordings: Mapping[str, T]) -> T:
+        """The only recording, or the one that was asked for by name or by number."""
+        wanted, self._recording = self._recording, None
+        names = list(recordings)
+        if not names:
+            raise self.no_speech()
+        if wanted is None and len(names) == 1:
+            return recordings[names[0]]
+        if wanted is not None:
+            wanted = str(wanted)
+            by_number = {str(number): name for number, name in enumerate(names, 1)}
+            if wanted in recordings or wanted in by_number:
+                return recordings[wanted if wanted in recordings else by_number[wanted]]
+        listed = ", ".join(one_line(name)[:60] for name in names[:8]) + (", ..." if len(names) > 8 else "")
+        problem = f"holds {len(names)} recordings" if wanted is None else f"has no recording {wanted!r}"
+        example = one_line(names[0])[:60]
+        raise self.error(f"{problem} ({listed}); choose one, as in --recording {example}")
+
+    def state_language(self, name: object) -> None:
+        """Take the file's word for its language, if that names one."""
+        if isinstance(name, str) and self.language is None and name.lower() not in ("und", "mul", "zxx", "unk"):
+            with suppress(OptionError, ValueError):
+                self.language = code_of(name)
+
+    def fault(self, place: int | str, what: str) -> None:
+        """Note what was wrong at a line number or another place, to be told once the file has been read."""
+        self._faults.append(one_line(f"{f'line {place}' if isinstance(place, int) else place}: {what}")[:300])
+
+    def leave_out_heading(self, lines: Sequence[str]) -> None:
+        """A title and a date go unremarked; more text than that does not."""
+        if sum(max(len(line.split()), len(line) // 8) for line in lines) > _HEADING_WORDS:
+            self.fault(f"lines 1 to {len(lines)}", "left out, as they stand above the transcript")
+
+    def report(self) -> None:
+        if self._recording is not None:
+            log.warning("%s: holds one recording, so --recording is not needed", self.name)
+        for fault in self._faults[:_FAULTS_SHOWN]:
+            log.warning("%s, %s", self.name, fault)
+        if len(self._faults) > _FAULTS_SHOWN:
+            log.warning("%s: and %d more such places", self.name, len(self._faults) - _FAULTS_SHOWN)
+
+    def error(self, message: str) -> InputError:
+        return InputError(f"{self.name}: {message}")
+
+    def no_speech(self, title: str = "", format_given: bool = False) -> InputError:
+        if format_given:
+            return self.error(f"holds no speech when read as {title}; leave out --input-format to have it recognised")
+        cause = f" that can be read ({self._faults[0]})" if self._faults else ""
+        return self.error(f"holds no speech{cause}; check the file, or export it again")
+
+    def too_large(self, limit: str) -> InputError:
+        return self.error(f"larger than the limit of {limit}; split it")
+
+    def too_deep(self) -> InputError:
+        return self.error(f"nested deeper than the limit of {MAX_DEPTH} levels, as no transcript is; check the file")
+
+
+def _json_values(text: str) -> Iterator[Any]:
+    # Python's own parser, since recognisers written in Python write NaN.
+    decoder = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
+    position = 0
+    while (gap := _BETWEEN_DOCUMENTS.match(text, position)) and gap.end() < len(text):
+        if text[gap.end()] not in "{[":
+            raise json.JSONDecodeError("text after the JSON", text, gap.end())
+        value, position = decoder.raw_decode(text, gap.end())
+        yield value
+
+
+def _nested_deeper(level: list[Any], limit: int) -> bool:
+    for _ in range(limit):
+        level = [
+            child
+            for node in level
+            for child in (node.values() if type(node) is dict else node)
+            if type(child) in (dict, list)
+        ]
+    return bool(level)
