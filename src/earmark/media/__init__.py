@@ -1,0 +1,1 @@
+"""Sound and pictures in and out, through PyAV. It knows nothing of summaries."""

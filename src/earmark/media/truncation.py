@@ -1,0 +1,45 @@
+"""Whether a recording ends before it should. FFmpeg plays such a file without a word."""
+
+import os
+import struct
+from typing import BinaryIO
+
+import av
+from av.container import InputContainer
+
+from earmark.files import StrPath
+
+_SLACK_SECONDS, _SLACK_SHARE = 1.5, 0.02  # sound files are seldom exactly as long as they say
+_UNKNOWN_SIZE = 0x7FFF0000  # a header written to a pipe holds this or more
+_OGG_HEADER, _OGG_PAGE = 27, 65_307
+
+
+def is_cut_short(path: StrPath, container: InputContainer, track: av.AudioStream, end: float, size: int) -> bool:
+    """`end` is when the file's last packet ends, and `size` the bytes in `track`."""
+    with open(path, "rb") as file:
+        magic = file.read(4)
+        if magic == b"RIFF":  # FFmpeg takes the length of these two from what is there
+            return _lacks_bytes(file)
+        if magic == b"OggS":
+            return _ends_within_page(file)
+    promised = (container.duration or 0) / av.time_base
+    promised -= max(container.start_time or 0, 0) / av.time_base  # some formats count from zero, not from their start
+    if end >= promised * (1 - _SLACK_SHARE) - _SLACK_SECONDS:
+        return False
+    # A length that merely follows from the size and the first frames' bit rate is no promise.
+    return not track.bit_rate or size * 8 / track.bit_rate < promised * (1 - _SLACK_SHARE)
+
+
+def _lacks_bytes(riff: BinaryIO) -> bool:
+    (promised,) = struct.unpack("<I", riff.read(4))
+    return riff.seek(0, os.SEEK_END) < promised * (1 - _SLACK_SHARE) and promised < _UNKNOWN_SIZE
+
+
+def _ends_within_page(ogg: BinaryIO) -> bool:
+    ogg.seek(max(ogg.seek(0, os.SEEK_END) - _OGG_PAGE, 0))
+    tail = ogg.read()
+    page = tail[tail.rfind(b"OggS\0") :]
+    if len(page) < _OGG_HEADER:
+        return True
+    segments = page[_OGG_HEADER - 1]
+    return len(page) < _OGG_HEADER + segments + sum(page[_OGG_HEADER : _OGG_HEADER + segments])

@@ -1,0 +1,147 @@
+"""What is kept between runs: converted models, and what was heard, filed by content and settings."""
+
+import hashlib
+import logging
+import os
+import re
+import shutil
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+
+import msgspec
+from platformdirs import user_cache_path
+
+from earmark import files
+from earmark.errors import InputError, OutputError
+from earmark.files import StrPath
+from earmark.transcript import Word
+
+log = logging.getLogger(__name__)
+
+VERSION = 1  # raise it whenever the same recording and settings would be heard differently
+MODEL_SUFFIX = ".v1.ct2"
+
+# EARMARK_CACHE may name a folder that holds other things, so only names of these forms are ever listed or removed.
+_TRANSCRIPT = re.compile(r"[0-9a-f]{32}-[0-9a-f]{16}\.json|\.earmark-partial-.*")
+_MODEL = re.compile(r".+\.v\d+\.ct2(\.partial)?")
+
+
+class Heard(msgspec.Struct):
+    """The words of one recording under one set of settings, as far as they are known."""
+
+    name: str
+    model: str
+    version: int = VERSION
+    language: str | None = None
+    words: list[list[Word]] = []  # of each channel, or in a second hearing of each pick
+    positions: list[int] = []  # the sample that each channel has been heard up to
+    finished: bool = False
+
+
+class Entry:
+    """One file of the cache. With `keep` false it neither reads nor writes."""
+
+    def __init__(self, recording: StrPath, model: str, settings: object, keep: bool) -> None:
+        self.blank = Heard(Path(recording).name.encode(errors="replace").decode(), model)
+        self.path = None
+        if keep:
+            key = hashlib.sha256(ascii((VERSION, settings)).encode()).hexdigest()[:16]
+            self.path = transcripts_folder() / f"{fingerprint(recording)}-{key}.json"
+
+    def load(self) -> Heard:
+        return (self.path and read(self.path)) or self.blank
+
+    def save(self, heard: Heard) -> None:
+        if self.path is None:
+            return
+        try:
+            self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with files.atomic(self.path) as scratch:
+                scratch.touch(mode=0o600)
+                scratch.write_bytes(msgspec.json.encode(heard))
+        except (OSError, OutputError):
+            log.warning("%s cannot be written, so this transcript is not kept; set EARMARK_CACHE", self.path.parent)
+            self.path = None
+
+
+def folder() -> Path:
+    return Path(os.environ.get("EARMARK_CACHE") or user_cache_path("earmark", appauthor=False)).expanduser().absolute()
+
+
+def models_folder() -> Path:
+    return folder() / "models"
+
+
+def transcripts_folder() -> Path:
+    return folder() / "transcripts"
+
+
+def read(path: Path) -> Heard | None:
+    """A missing, damaged or foreign file is simply not there: the recording is heard again."""
+    try:
+        heard = msgspec.json.decode(path.read_bytes(), type=Heard)
+    except (OSError, ValueError):
+        return None
+    return heard if heard.version == VERSION else None
+
+
+def fingerprint(recording: StrPath) -> str:
+    """Of the content, so a renamed or copied recording is known and an edited one is not."""
+    try:
+        status = os.stat(recording)
+        return _digest(os.path.abspath(recording), status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+    except OSError as error:
+        raise InputError(f"{recording}: {(error.strerror or 'cannot be read').lower()}; check the path") from error
+
+
+@lru_cache(maxsize=8)
+def _digest(path: str, *stamp: int) -> str:
+    with open(path, "rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:32]
+
+
+def transcripts(recording: StrPath | None = None) -> list[Path]:
+    """All that are kept, or those of one recording."""
+    prefix = "" if recording is None else fingerprint(recording)
+    return [path for path in sorted(transcripts_folder().glob(f"{prefix}*")) if _TRANSCRIPT.fullmatch(path.name)]
+
+
+def models() -> list[Path]:
+    return [path for path in sorted(models_folder().glob("*")) if _MODEL.fullmatch(path.name)]
+
+
+def size(paths: Iterable[Path]) -> int:
+    """In bytes. Another run may remove a file meanwhile."""
+    total = 0
+    for path in paths:
+        with suppress(OSError):
+            total += size(path.iterdir()) if path.is_dir() else path.stat().st_size
+    return total
+
+
+def modified(path: Path) -> float:
+    with suppress(OSError):
+        return path.stat().st_mtime
+    return 0
+
+
+def size_text(size: int) -> str:
+    return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{size / 1e6:.0f} MB" if size >= 1e6 else f"{size / 1e3:.0f} kB"
+
+
+def remove(paths: Iterable[Path]) -> None:
+    for path in paths:
+        try:
+            if path.is_dir() and not path.is_symlink():
+                # Renamed first, so that an interruption cannot leave half a model under a whole one's name.
+                shutil.rmtree(path if path.suffix == ".partial" else path.rename(_discarded(path)))
+            else:
+                path.unlink(missing_ok=True)
+        except OSError as error:
+            raise OutputError(f"{path}: cannot be removed ({error.strerror}); check its permissions") from error
+
+
+def _discarded(model: Path) -> Path:
+    return model.with_name(f"{os.getpid()}-{model.name}.partial")

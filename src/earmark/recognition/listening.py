@@ -1,0 +1,120 @@
+"""A whole recording into a transcript, saved batch by batch so that a killed run goes on from there."""
+
+import logging
+import os
+import re
+import time
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+
+from earmark import progress
+from earmark.errors import InputError
+from earmark.files import StrPath
+from earmark.media.decoding import RATE, probe
+from earmark.recognition.cache import Entry, Heard
+from earmark.recognition.settings import Settings
+from earmark.recognition.speech import blocks, find_speech, speaker_of
+from earmark.recognition.windows import Window, pack
+from earmark.text.cues import Cue
+from earmark.text.display import clock
+from earmark.text.language import code_of
+from earmark.transcript import Transcript
+
+log = logging.getLogger(__name__)
+
+_LONG_RUN = 180  # seconds of waiting that are worth a word about --draft-model
+
+
+def recognise(path: StrPath, settings: Settings, *, suggest_draft: bool = False) -> Transcript:
+    """What is said in a recording. With `suggest_draft`, mention --draft-model if the run turns out to be long."""
+    channels = probe(path).channels
+    if settings.split_channels and channels == 1:
+        raise InputError(f"{path}: has one channel, so speakers cannot be told apart; leave out --split-channels")
+    entry = Entry(path, settings.model, ("whole", settings.key()), settings.cache)
+    heard = entry.load()
+    if not heard.finished:
+        _listen(path, settings, heard, entry, suggest_draft)
+    if not any(heard.words):
+        raise _no_speech(path)
+    if settings.split_channels and sum(map(bool, heard.words)) == 1:
+        log.warning("%s: its channels do not hold different speakers, so all speech has one label", path)
+    return _transcript(path, heard, settings.split_channels)
+
+
+def _listen(path: StrPath, settings: Settings, heard: Heard, entry: Entry, suggest_draft: bool) -> None:
+    from earmark.recognition.whisper import Recogniser
+
+    media = probe(path, whole=True)
+    if heard.positions:
+        log.info("%s: going on from %s, where an earlier run stopped", path, clock(sum(heard.positions) / RATE))
+    else:
+        count = media.channels if settings.split_channels else 1
+        heard.words, heard.positions = [[] for _ in range(count)], [0] * count
+    windows = _windows_left(path, heard.positions, settings.split_channels)
+    opening = list(islice(windows, 3))
+    if not opening and heard.language is None:  # known before any model is downloaded
+        raise _no_speech(path)
+    recogniser = Recogniser(settings)
+    heard.language = heard.language or recogniser.choose_language([window for _, window in opening])
+
+    def reached(channel: int, sample: int) -> float:
+        return channel * media.duration + sample / RATE
+
+    done = reached(opening[0][0], opening[0][1].clips[0].start) if opening else 0
+    total, began, first = reached(len(heard.positions), 0), time.monotonic(), done
+    with progress.task(f"Listening with {settings.model}", total - done) as advance:
+        windows = chain(opening, windows)
+        while batch := list(islice(windows, recogniser.batch_size)):
+            results = recogniser.hear([window for _, window in batch], heard.language)
+            for (channel, window), clips in zip(batch, results, strict=True):
+                heard.words[channel] += chain.from_iterable(clips)
+                heard.positions[channel] = window.clips[-1].end
+            entry.save(heard)
+            before, done = done, reached(channel, heard.positions[channel])
+            advance(done - before)
+            if suggest_draft and before == first:
+                _suggest_draft(settings, heard.language, (time.monotonic() - began) * (total - done) / (done - first))
+    heard.finished = True
+    entry.save(heard)
+
+
+def _windows_left(path: StrPath, positions: Sequence[int], split: bool) -> Iterator[tuple[int, Window]]:
+    """Each channel's windows from its position on.
+
+    Finding the speech is cheap beside hearing it, so a resumed run finds it all again and gets the same windows.
+    """
+    for channel, position in enumerate(list(positions)):
+        clips = find_speech(blocks(path, channel if split else None))
+        for window in pack(clip.between(position, clip.end) for clip in clips if clip.end > position):
+            yield channel, window
+
+
+def _suggest_draft(settings: Settings, language: str, seconds_left: float) -> None:
+    if seconds_left > _LONG_RUN and not re.search(r"\b(tiny|base)\b", settings.model):
+        log.info(
+            "about %d minutes to go; --draft-model %s is faster, as it leaves only the picks to %s",
+            round(seconds_left / 60),
+            "tiny" if language == "en" else "base",
+            settings.model,
+        )
+
+
+def _transcript(path: StrPath, heard: Heard, split: bool) -> Transcript:
+    from earmark.text.segmentation import utterances_from
+
+    language = code_of(heard.language or "en")
+    # Each channel is cut alone, so that an interruption does not break the other speaker's sentence.
+    utterances = [
+        utterance
+        for channel, words in enumerate(heard.words)
+        if words
+        for utterance in utterances_from(
+            [Cue(speaker=speaker_of(channel) if split else None, words=tuple(words))], language
+        )
+    ]
+    utterances.sort(key=lambda utterance: utterance.start or 0)
+    return Transcript(tuple(utterances), language, source=os.fspath(path), media=os.path.abspath(path))
+
+
+def _no_speech(path: StrPath) -> InputError:
+    return InputError(f"{path}: is silent or holds no speech; check that it is the right recording, and play it")

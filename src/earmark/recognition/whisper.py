@@ -1,0 +1,189 @@
+"""The recogniser itself: faster-whisper, loaded once for each model and device."""
+
+import logging
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import lru_cache
+from typing import Any
+
+import ctranslate2
+import numpy as np
+import psutil
+from faster_whisper import BatchedInferencePipeline, WhisperModel
+
+from earmark.errors import ModelError, OptionError
+from earmark.media.decoding import RATE
+from earmark.recognition.models import fetch, resolve
+from earmark.recognition.settings import Settings
+from earmark.recognition.windows import WINDOW, Clip, Window, halves
+from earmark.text.cues import join_pieces
+from earmark.text.language import code_of
+from earmark.transcript import Word
+
+log = logging.getLogger(__name__)
+
+# Whisper writes as its prompt does. Without one, Mandarin comes unpunctuated and in either script.
+SIMPLIFIED_PROMPT = "以下是普通话的句子。大家好，我们开始吧。"
+TRADITIONAL_PROMPT = "以下是普通話的句子。大家好，我們開始吧。"
+
+_MOST_THREADS = 8
+_MOST_TOKENS = 220  # the decoder stops at 224, wherever it has got to
+_VOCABULARY_TOKENS = 150  # the prompt shares the decoder's 448 places with those
+_LOOP_COMPRESSION = 2.4  # Whisper's own test for text that repeats itself
+_LONGEST_WORD = 6.0  # seconds; more speech than this between two words was skipped
+_SHORTEST_HALF = 3 * RATE
+_WHISPER_CODES = {"nb": "no", "jv": "jw", "fil": "tl"}
+
+
+class Recogniser:
+    """One model, set to one language and vocabulary."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        check_device(settings.device)
+        self.model = _load(str(fetch(settings.model)), resolve(settings.model).key, settings.device)
+        self.on_cpu = self.model.model.device == "cpu"
+        self.batch_size = 4 if self.on_cpu else 8
+        self.vocabulary = self._fitting_vocabulary()
+
+    def choose_language(self, windows: Sequence[Window], known: str | None = None) -> str:
+        """The one that was given or is already `known`, else the one that is spoken in `windows`."""
+        given = self.settings.language or known
+        if given is None and self.model.model.is_multilingual:
+            sound = np.concatenate([window.sound for window in windows])
+            with _running(self.settings.model):
+                return self.model.detect_language(
+                    sound, language_detection_segments=3, language_detection_threshold=0.8
+                )[0]
+        code = code_of(given or "en")
+        code = _WHISPER_CODES.get(code, code)
+        if code not in self.model.supported_languages:
+            raise OptionError(
+                f"the model {self.settings.model} does not know the language {given!r}; "
+                + ("give a code such as en, zh or de" if self.model.model.is_multilingual else "it is for English only")
+            )
+        return code
+
+    def hear(self, windows: Sequence[Window], language: str) -> list[list[list[Word]]]:
+        """For each window, the words of each of its clips."""
+        heard = self._hear_sounds([window.sound for window in windows], language, retries=2)
+        return [window.place(words) for window, words in zip(windows, heard, strict=True)]
+
+    def _hear_sounds(self, sounds: Sequence[np.ndarray], language: str, retries: int) -> list[list[Word]]:
+        """Where Whisper loops, skips or runs out of room, the rest of that sound is lost; its halves fare better."""
+        results = []
+        for sound, (words, whole) in zip(sounds, self._transcribe(sounds, language), strict=True):
+            if retries and len(sound) >= 2 * _SHORTEST_HALF and (not whole or _skips(words, len(sound) / RATE)):
+                first, second = halves(Clip(0, sound))
+                early, late = self._hear_sounds([first.sound, second.sound], language, retries - 1)
+                words = early + Window([second]).place(late)[0]
+            results.append(words)
+        return results
+
+    def _transcribe(self, sounds: Sequence[np.ndarray], language: str) -> list[tuple[list[Word], bool]]:
+        """Each sound's words, and whether they are free of loops and came to an end."""
+        slots = np.zeros((len(sounds), WINDOW), np.float32)
+        for slot, sound in zip(slots, sounds, strict=True):
+            slot[: len(sound)] = sound
+        seconds = WINDOW // RATE
+        pieces: list[list[Word]] = [[] for _ in sounds]
+        whole = [True] * len(sounds)
+        with _running(self.settings.model):
+            segments, _ = BatchedInferencePipeline(self.model).transcribe(
+                slots.ravel(),
+                language,
+                clip_timestamps=[
+                    {"start": i * seconds, "end": i * seconds + len(s) / RATE} for i, s in enumerate(sounds)
+                ],
+                batch_size=self.batch_size,
+                beam_size=1,
+                word_timestamps=True,
+                initial_prompt=self._prompt(language),
+            )
+            for segment in segments:
+                number = segment.seek // (seconds * self.model.frames_per_second)
+                pieces[number] += [_piece(word, number * seconds) for word in segment.words]
+                whole[number] &= segment.compression_ratio <= _LOOP_COMPRESSION and len(segment.tokens) < _MOST_TOKENS
+        return [(list(join_pieces(words)), ended) for words, ended in zip(pieces, whole, strict=True)]
+
+    def _prompt(self, language: str) -> str | None:
+        if language != "zh":
+            return self.vocabulary and f" {self.vocabulary.rstrip('.')}."
+        style = TRADITIONAL_PROMPT if self.settings.traditional else SIMPLIFIED_PROMPT
+        return f"{self.vocabulary}。{style}" if self.vocabulary else style
+
+    def _fitting_vocabulary(self) -> str | None:
+        text = self.settings.terms
+        tokens = self.model.hf_tokenizer.encode(text or "", add_special_tokens=False)
+        if text and len(tokens) > _VOCABULARY_TOKENS:
+            text = text[: tokens.offsets[_VOCABULARY_TOKENS][0]]
+            log.warning("the vocabulary is more than the recogniser can hold, and is cut after %r", text[-30:])
+        return text
+
+
+def _piece(word: Any, offset: float) -> Word:
+    text = word.word.replace("\ufffd", "")  # half a character
+    return Word(text, float(word.start) - offset, float(word.end) - offset, round(float(word.probability), 3))
+
+
+def _skips(words: Sequence[Word], seconds: float) -> bool:
+    ends = [0, *(word.end or 0 for word in words), seconds]
+    return bool(np.diff(ends).max() > _LONGEST_WORD)
+
+
+@contextmanager
+def _running(model: str) -> Iterator[None]:
+    try:
+        yield
+    except (RuntimeError, MemoryError) as error:
+        raise ModelError(f"the model {model} failed ({error}); try --device cpu, or a smaller model") from error
+
+
+def check_device(device: str) -> None:
+    """Before any download."""
+    if device in ("auto", "cpu"):
+        return
+    try:
+        ctranslate2.get_supported_compute_types(*_split(device))
+    except (RuntimeError, ValueError) as error:
+        raise ModelError(f"the device {device} cannot be used ({error}); try --device cpu") from error
+
+
+def thread_count() -> int:
+    """OMP_NUM_THREADS where it is set, else a thread for each core that this process may use."""
+    asked = os.environ.get("OMP_NUM_THREADS", "")
+    if asked.isdecimal() and int(asked):
+        return int(asked)
+    cores = psutil.cpu_count(logical=False) or os.cpu_count() or 1
+    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else cores
+    return min(cores, allowed, _MOST_THREADS)
+
+
+@lru_cache(maxsize=2)  # the draft model and the good one
+def _load(folder: str, key: str, device: str) -> Any:
+    if device == "auto" and ctranslate2.get_cuda_device_count():
+        try:
+            return _open(folder, "cuda")
+        except ModelError as error:
+            log.warning("the GPU cannot be used (%s), so the CPU is; --device cpu says so at once", error.__cause__)
+    return _open(folder, "cpu" if device == "auto" else device)
+
+
+def _open(folder: str, device: str) -> Any:
+    kind, index = _split(device)
+    try:
+        model = WhisperModel(folder, kind, index, "int8" if kind == "cpu" else "auto", cpu_threads=thread_count())
+        if kind != "cpu":  # a missing CUDA library shows only when it is first called
+            model.encode(np.zeros((model.model.n_mels, model.feature_extractor.nb_max_frames), np.float32))
+    except Exception as error:  # tokenizers raises nothing narrower
+        remedy = (
+            "if it is damaged, `earmark cache clear --models` starts afresh" if kind == "cpu" else "try --device cpu"
+        )
+        raise ModelError(f"{folder}: cannot be loaded ({error}); {remedy}") from error
+    return model
+
+
+def _split(device: str) -> tuple[str, int]:
+    kind, _, index = device.partition(":")
+    return kind, int(index or 0)

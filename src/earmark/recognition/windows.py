@@ -1,0 +1,90 @@
+"""Whisper pays for 30 seconds whatever they hold, so clips of speech are packed into windows of that length."""
+
+from bisect import bisect
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
+from typing import NamedTuple
+
+import numpy as np
+
+from earmark.media.decoding import RATE
+from earmark.transcript import Word
+
+WINDOW = 30 * RATE
+
+_STEP = RATE // 100
+_PAUSE_STEPS = 15  # longer than the hush inside a word
+
+
+class Clip(NamedTuple):
+    """Sound from the sample `start` of a recording."""
+
+    start: int
+    sound: np.ndarray
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.sound)
+
+    def between(self, start: int, end: int) -> "Clip":
+        start = min(max(start, self.start), self.end)
+        return Clip(start, self.sound[start - self.start : max(end - self.start, 0)])
+
+
+class Window(NamedTuple):
+    """Clips to be heard in one go, with `gap` samples of silence between them."""
+
+    clips: Sequence[Clip]
+    gap: int = 0
+
+    @property
+    def sound(self) -> np.ndarray:
+        silence = np.zeros(self.gap, np.float32)
+        return np.concatenate([part for clip in self.clips for part in (silence, clip.sound)][1:])
+
+    def place(self, words: Iterable[Word]) -> list[list[Word]]:
+        """Words timed within the window, as each clip's words timed within the recording."""
+        offsets = [0, *accumulate(len(clip.sound) + self.gap for clip in self.clips[:-1])]
+        placed: list[list[Word]] = [[] for _ in self.clips]
+        for word in words:
+            start, end = (word.start or 0) * RATE, (word.end or 0) * RATE
+            # A word's start swallows the pause before it, so its end says best where it was spoken.
+            number = max(bisect(offsets, max((start + end) / 2, end - 0.1 * RATE) + self.gap / 2) - 1, 0)
+            clip, shift = self.clips[number], self.clips[number].start - offsets[number]
+            start, end = (round(min(max(at + shift, clip.start), clip.end) / RATE, 2) for at in (start, end))
+            placed[number].append(Word(word.text, start, max(start, end), word.confidence))
+        return placed
+
+
+def pack(clips: Iterable[Clip], gap: int = 0) -> Iterator[Window]:
+    """In order, each window as full as it can be. No clip may be longer than a window."""
+    held: list[Clip] = []
+    for clip in clips:
+        if held and sum(len(other.sound) + gap for other in held) + len(clip.sound) > WINDOW:
+            yield Window(held, gap)
+            held = []
+        held.append(clip)
+    if held:
+        yield Window(held, gap)
+
+
+def quietest(clip: Clip) -> tuple[int, float]:
+    """The sample in the middle of the clip's quietest stretch, and the power there."""
+    power = np.square(clip.sound[: len(clip.sound) // _STEP * _STEP]).reshape(-1, _STEP).mean(axis=1)
+    if len(power) < _PAUSE_STEPS:
+        return (clip.start + clip.end) // 2, float(power.mean()) if len(power) else 0.0
+    smooth = np.convolve(power, np.full(_PAUSE_STEPS, 1 / _PAUSE_STEPS), "valid")
+    step = int(smooth.argmin())
+    return clip.start + step * _STEP + _PAUSE_STEPS * _STEP // 2, float(smooth[step])
+
+
+def halves(clip: Clip) -> tuple[Clip, Clip]:
+    """Cut at the quietest moment of the middle third."""
+    third = len(clip.sound) // 3
+    cut, _ = quietest(clip.between(clip.start + third, clip.end - third))
+    return clip.between(clip.start, cut), clip.between(cut, clip.end)
+
+
+def letters(word: Word) -> str:
+    """What two hearings of a word have in common."""
+    return "".join(filter(str.isalnum, word.text.casefold()))
