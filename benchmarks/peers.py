@@ -10,6 +10,7 @@ import hashlib
 import json
 import os
 import re
+import warnings
 from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
@@ -71,7 +72,8 @@ def sumy_ranking(texts: list[str], name: str, language: str) -> list[int]:
         return ranked
 
     try:
-        summarizer(ObjectDocumentModel([Paragraph([Sentence(text, splitter) for text in texts])]), keep_order)
+        with warnings.catch_warnings(action="ignore"):  # its LSA warns of every meeting
+            summarizer(ObjectDocumentModel([Paragraph([Sentence(text, splitter) for text in texts])]), keep_order)
     except np.linalg.LinAlgError:
         return []
     return order

@@ -52,6 +52,6 @@ class Similarity:
             kept.append(block > threshold)
             if (links := links + kept[-1].nnz) > MAX_LINKS:
                 raise OptionError(
-                    f"threshold={threshold:g} leaves more than the limit of {MAX_LINKS:,} links; raise it, or set it to 0"
+                    f"threshold={threshold:g} leaves more than the limit of {MAX_LINKS:,} links; raise it, or use 0"
                 )
         return sparse.vstack(kept, format="csr").astype(float)

@@ -55,8 +55,8 @@ def _on_transcript(references: list[Text], spoken: Text, transcript: Transcript)
         path = locate(reference, spoken)
         if path is None:
             raise InputError(
-                f"{transcript.source or 'the transcript'}: does not hold the words of reference {number} in their order; "
-                "leave out --transcript to align the references instead"
+                f"{transcript.source or 'the transcript'}: does not hold the words of reference {number} "
+                "in their order; leave out --transcript to align the references instead"
             )
         paths.append(path)
     return Network(spoken.words, paths)

@@ -57,11 +57,21 @@ def sumaccy(summary: Sequence[str], network: Network) -> Accuracy:
     """
     if not network.arrivals:
         return Accuracy(0.0, 0.0)
+    ids = {word: i for i, word in enumerate(dict.fromkeys(summary))}
+    said = [ids[word] for word in summary]
+    if all(len(arcs) == 1 for arcs in network.arrivals.values()):  # one path, which everyone took
+        from rapidfuzz.distance import Levenshtein
+
+        path = [ids.get(network.words[node], len(ids)) for node in network.arrivals if node != network.end]
+        accuracy = 1 - Levenshtein.distance(said, path) / len(path)
+        return Accuracy(accuracy, accuracy)
+    return _nearest_path(np.array(said, np.int64), ids, network)
+
+
+def _nearest_path(said: np.ndarray, ids: dict[str, int], network: Network) -> Accuracy:
     # NumPy orders complex numbers by real part, then imaginary, so one minimum applies all three rules.
     # The real part is errors * error - words on the path; the imaginary part is minus the log of the weight.
     error = len(network.arrivals)
-    ids = {word: i for i, word in enumerate(dict.fromkeys(summary))}
-    said = np.array([ids[word] for word in summary], dtype=np.int64)
     # A row holds, for each length of the summary's beginning, the best cost less that of inserting all its words.
     rows = {_START: np.zeros(len(said) + 1, complex)}
     last_use = {source: node for node, arcs in network.arrivals.items() for source, _ in arcs}
