@@ -6,11 +6,14 @@ file to cues and nothing more: `finishing` cleans them, and `text.segmentation` 
 
 from importlib import import_module
 from types import ModuleType
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from earmark.errors import OptionError
 from earmark.readers.kinds import RECORDING_SUFFIXES, TRANSCRIPT_SUFFIXES, is_recording, recording_beside
 from earmark.transcript import Transcript
+
+if TYPE_CHECKING:
+    from earmark.readers.source import Source
 
 __all__ = [
     "FORMATS",
@@ -34,9 +37,34 @@ class Format(NamedTuple):
 # Tried in this order, so a format stands above any that it could be mistaken for.
 FORMATS = {
     "earmark": Format("native", "earmark's JSON", is_json=True),
+    "json3": Format("json3", "YouTube's json3", is_json=True),
+    "azure": Format("azure", "Azure Speech JSON", is_json=True),
+    "whisper-cpp": Format("whisper_cpp", "whisper.cpp's JSON", is_json=True),
+    "vosk": Format("vosk", "Vosk's JSON", is_json=True),
+    "rev": Format("rev", "Rev.ai JSON", is_json=True),
+    "amazon": Format("amazon", "Amazon Transcribe JSON", is_json=True),
+    "deepgram": Format("deepgram", "Deepgram JSON", is_json=True),
+    "google": Format("google", "Google Speech-to-Text JSON", is_json=True),
+    "assemblyai": Format("assemblyai", "AssemblyAI JSON", is_json=True),
+    "podcast": Format("podcast", "Podcasting 2.0 JSON", is_json=True),
+    "youtube-api": Format("youtube_api", "youtube-transcript-api JSON", is_json=True),
     "whisper": Format("whisper", "Whisper, WhisperX or OpenAI API JSON", is_json=True),
-    "vtt": Format("captions", "WebVTT"),
+    "ttml": Format("ttml", "TTML"),
+    "ass": Format("ass", "ASS or SSA"),
     "srt": Format("captions", "SRT"),
+    "vtt": Format("captions", "WebVTT"),
+    "sbv": Format("captions", "SBV"),
+    "ctm": Format("ctm", "NIST CTM"),
+    "stm": Format("stm", "NIST STM"),
+    "csv": Format("table", "CSV or TSV"),
+    "tsv": Format("table", "CSV or TSV"),
+    "zoom": Format("zoom", "Zoom's saved captions"),
+    "meet": Format("meet", "a Google Meet transcript"),
+    "teams-pane": Format("teams_pane", "text copied from Teams"),
+    "youtube-panel": Format("youtube_panel", "text copied from YouTube"),
+    "timed-text": Format("timed_text", "text with times"),
+    "teams": Format("timed_text", "a Teams transcript"),
+    "otter": Format("timed_text", "an Otter transcript"),
     "text": Format("prose", "plain text"),
 }
 
@@ -64,17 +92,8 @@ def read_transcript(
         raise OptionError(f"unknown time unit {time_unit!r}; choose s or ms")
     language = code_of(language) if language else None
     source = Source(data, name, encoding, recording, time_unit)
-    candidates = FORMATS.values() if input_format is None else [FORMATS[input_format.lower()]]
-    # The looser layouts of text need evidence to be chosen, but not to be obeyed.
-    obeyed = input_format is not None and not FORMATS[input_format.lower()].is_json
-    for candidate in candidates:
-        if obeyed or (candidate.is_json == bool(source.documents) and candidate.load().matches(source)):
-            break
-    else:
-        if input_format is not None:
-            raise source.error(f"not {candidate.title}; leave out --input-format to have it recognised")
-        raise source.error("JSON, but not a transcript in a layout that earmark knows; export it as SRT or WebVTT")
-    found = candidate.load().read(source)
+    chosen = _recognised(source) if input_format is None else _given(source, FORMATS[input_format.lower()])
+    found = chosen.load().read(source)
     if isinstance(found, Transcript):
         transcript = replace(found, language=language or source.language)
     else:
@@ -84,6 +103,22 @@ def read_transcript(
         language = language or source.language
         transcript = Transcript(utterances_from(cues, language) if cues else (), language)
     if not any(utterance.text.strip() for utterance in transcript.utterances):
-        raise source.no_speech(candidate.title, obeyed)
+        raise source.no_speech(chosen.title if input_format else None)
     source.report()
     return transcript
+
+
+def _recognised(source: "Source") -> Format:
+    for candidate in FORMATS.values():
+        if candidate.is_json == bool(source.documents) and candidate.load().matches(source):
+            return candidate
+    raise source.error("JSON, but not a transcript in a layout that earmark knows; export it as SRT or WebVTT")
+
+
+def _given(source: "Source", given: Format) -> Format:
+    """Text can be read in any layout that is asked for. JSON either has the keys or does not."""
+    if given.is_json and not (source.documents and given.load().matches(source)):
+        raise source.error(f"not {given.title}; leave out --input-format to have it recognised")
+    if given.module == "timed_text" and FORMATS["srt"].load().matches(source):
+        return FORMATS["srt"]  # Teams and Otter export captions too
+    return given

@@ -18,6 +18,7 @@ _TIMING = re.compile(
     rf"|({_SBV_TIME}), ?({_SBV_TIME})$"
 )
 _DAMAGED_TIMING = re.compile(r"[^\s\[]{0,16}\s{0,3}-->|-?\w{1,3}:\w\w:\w\w[.,]\w+(?:$|\W{1,6}\w{1,3}:)")
+_DAMAGED_ARROW = re.compile(r"\w{1,3}:\S{1,14} ?-->\s?\S{0,16}$")
 _UNPADDED = re.compile(r"\d+:(?:\d:\d\d?|\d\d:\d)\.\d+")
 _IDENTIFIER = re.compile(r"\d{1,9}|[0-9a-f-]{36}\S{0,20}|\d+ \".*\" \(\d+\)")
 _NOT_A_CUE = re.compile(r"NOTE(?:\s|$)|(?:STYLE|REGION)$|WEBVTT")
@@ -27,17 +28,12 @@ _WEBEX_NAME = re.compile(r"\d+ \"(.*)\" \(\d+\)")
 
 
 def matches(source: Source) -> bool:
-    filled = [line for line in map(str.strip, source.lines[:5000]) if line]
-    timings = sum(bool(_TIMING.match(line)) for line in filled)
-    return (
-        _is_webvtt(source)
-        or timings > len(filled) / 20
-        or any("-->" in line[8:20] and line[2:3] == ":" for line in filled[1:2])
-    )
+    timings = sum(bool(_TIMING.match(line) or _DAMAGED_ARROW.match(line)) for line in source.sample)
+    return _is_webvtt(source) or timings > len(source.sample) / 20
 
 
 def _is_webvtt(source: Source) -> bool:
-    return any(line.lstrip().upper().startswith("WEBVTT") for line in source.lines[:20])
+    return any(re.match(r"WEBVTT\b|(?i:webvtt)$", line) for line in source.sample[:5])
 
 
 def read(source: Source) -> Iterator[Cue]:
@@ -106,7 +102,7 @@ def _without_identifier(body: list[tuple[int, str]], is_webvtt: bool, numbered: 
         is_identifier = (after_gap and before_timing) or (numbered and (after_gap or before_timing))
     else:
         is_identifier = after_gap and before_timing and (is_webvtt or len(body[last][1].split()) == 1) and last > 1
-        is_identifier = is_identifier or (is_webvtt and before_timing and last == 1 and body[0][1] == "")
+        is_identifier = is_identifier or (is_webvtt and before_timing and last == 1 and body[0][1] != " ")
     return body[:last] if is_identifier else body
 
 
@@ -114,10 +110,12 @@ def _payload(source: Source, body: list[tuple[int, str]], is_webvtt: bool) -> It
     """A cue's lines. Text after a blank line still belongs to it, unless it is a note or a cue without times."""
     skipping = after_gap = False
     for position, (number, line) in enumerate(body):
-        if not line:
+        if not line.strip():
             skipping, after_gap = False, True
+            if line:
+                yield line  # an empty row of YouTube's two, which shows whether the other is new
             continue
-        if after_gap and is_webvtt and _NOT_A_CUE.match(line):
+        if after_gap and is_webvtt and _NOT_A_CUE.match(line.strip()):
             skipping = True
         elif after_gap and position > 1 and _IDENTIFIER.fullmatch(line.strip()):
             source.fault(number, "skipped a cue that has no times")

@@ -1,7 +1,7 @@
 """From the cues of any reader to clean ones: plain text, a speaker each, sane times and spoken order."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby, pairwise
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from earmark.readers.alignment import align
 from earmark.readers.markup import strip_sounds
@@ -13,7 +13,6 @@ from earmark.text.words import join_words
 from earmark.transcript import Word
 
 _LATEST = 1e9
-_PHRASE_PAUSE = 0.7
 _LONGEST_OVERLAP = 60
 
 
@@ -31,7 +30,11 @@ def finish(found: Iterable[Cue], source: Source) -> list[Cue]:
 
 def _plain(cue: Cue) -> Cue:
     words = tuple(word for raw in cue.words for word in _plain_words(raw))
-    lines = [join_words(word.text for word in words)] if words else map(one_line, cue.text.split("\n"))
+    lines = (
+        [join_words(word.text for word in words)]
+        if words
+        else map(one_line, cue.text.replace("\u2060", "").split("\n"))
+    )
     speaker = one_line(cue.speaker or "") or None
     return Cue("\n".join(filter(None, lines)), *_span(cue.start, cue.end), speaker, words, cue.new_turn)
 
@@ -66,39 +69,3 @@ def _in_order(cues: list[Cue], source: Source) -> list[Cue]:
         return [cue for _, _, cue in spans]
     source.fault(f"after {clock(jumps[0])}", "the times go back; if these are several recordings, split the file")
     return cues
-
-
-def until_next(cues: Sequence[Cue]) -> Iterator[Cue]:
-    """Cut each end at the next start, for files that give time on screen."""
-    for cue, following in pairwise([*cues, Cue()]):
-        if cue.start is None or cue.end is None or following.start is None or following.start < cue.start:
-            yield cue
-        else:
-            yield cue._replace(end=min(cue.end, following.start))
-
-
-def by_speaker(words: Iterable[tuple[object, Word]]) -> Iterator[Cue]:
-    """A cue for each run of one speaker's words. Speaker 0 is a speaker."""
-    for speaker, run in groupby(words, lambda pair: pair[0]):
-        yield Cue(speaker=None if speaker is None else str(speaker), words=tuple(word for _, word in run))
-
-
-def interleaved(channels: Sequence[Iterable[Cue]]) -> list[Cue]:
-    """Channels that were transcribed apart, in spoken order. Whole phrases move, so that overlap cuts none up."""
-    if len(channels) == 1:
-        return list(channels[0])
-    phrases = [phrase for channel in channels for cue in channel for phrase in _phrases(cue)]
-    return sorted(phrases, key=lambda phrase: phrase.start or 0)
-
-
-def _phrases(cue: Cue) -> Iterator[Cue]:
-    if not cue.words:
-        yield cue
-    first = 0
-    for position, (word, following) in enumerate(pairwise([*cue.words, None]), 1):
-        assert word is not None
-        pause = 0 if not following or following.start is None or word.end is None else following.start - word.end
-        if following is None or (following.start and (pause > _PHRASE_PAUSE or word.text.endswith(tuple(".?!。？！")))):
-            start = cue.words[first].start
-            yield Cue("", cue.start if start is None else start, None, cue.speaker, cue.words[first:position])
-            first = position

@@ -51,7 +51,7 @@ def _readings(head: bytes) -> list[bytes]:
     if head.startswith((b"\xff\xfe", b"\xfe\xff")):
         return [head.decode("utf-16", "replace").encode()]
     wide = [head.decode(codec, "replace").encode() for codec in ("utf-16-le", "utf-16-be")]
-    return [head, *(text for text in wide if text.count(b" ") + text.count(b"\n") > len(text) / 40)]
+    return [head, *(text for text in wide if sum(map(text.count, b' \n"')) > len(text) / 40)]
 
 
 def _reads_as_text(data: bytes) -> bool:

@@ -26,7 +26,7 @@ _MAY_HOLD_SOUND = re.compile(r"[\[(（【<*♪♫♬]")
 _ONLY_A_MARK = re.compile(r"(?:\[[^\[\]]{1,60}\] ?)+|\([^().?!]{1,40}\)")
 _CENSORED = re.compile(r"\[\s__\s\]")
 
-_MARKDOWN_LINE = re.compile(r"^(?:#{1,6} |> |[-*_=]{3,}\s*$)| \{#[^{}]{1,80}\}\s*$")
+_MARKDOWN_LINE = re.compile(r"^(?:#{1,6} |> |[-*_=]{3,}+\s*$|```\w{0,12}$)|\\$| \{#[^{}]{1,80}\}\s*$")
 _MARKDOWN_SPAN = re.compile(
     r"\*\*(?=[^\s*])([^*]{1,300})\*\*|(?<![\w*])\*(?=\w)([^*]{1,300}[.:])\*(?!\w)"
     r"|\[([^\[\]]{1,200})\]\((?:https?:|mailto:|[#?])[^()\s]{0,500}\)|\\([-.!#*_\[\]()<>&+=])"
@@ -38,7 +38,7 @@ def strip_markdown(line: str) -> str:
     if "*" in line or "](" in line or "\\" in line:
         for _ in range(2):  # a link inside bold type
             line = _MARKDOWN_SPAN.sub(lambda span: span[span.lastindex or 0], line)
-    return line.replace("&nbsp;", " ")
+    return line.replace("&nbsp;", " ").removeprefix("**").replace("** ", " ", line.count("**") == 1)
 
 
 def strip_tags(text: str) -> str:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
+from itertools import islice
 from typing import Any, TypeVar
 
 import msgspec
@@ -29,6 +30,7 @@ MAX_DEPTH = 100
 _FAULTS_SHOWN = 5
 _HEADING_WORDS = 60
 _JSON_START = re.compile(r"""\s*+(?:\{\s*+(?:["'}]|\Z)|\[\s*+(?:\{|\[\s*+[\[{"\]\d]|"[^"\n]*"\s*[,\]]|\Z))""")
+_WHISPER_CPP = re.compile(rb'\s*+\{\s*+"(?:systeminfo|transcription)"\s*:')
 _BETWEEN_DOCUMENTS = re.compile(r"[\s,\0\x1a]*")
 
 
@@ -61,7 +63,7 @@ class Source:
             from earmark.readers import docx
 
             return docx.text_of(self)
-        if self.encoding is None and re.match(rb'\s*\{\s*"(?:systeminfo|transcription)"\s*:', self.data):
+        if self.encoding is None and _WHISPER_CPP.match(self.data) and not self.data.decode(errors="ignore").isascii():
             # whisper.cpp cuts characters in two. The halves are kept for its reader to put together.
             return self.data.decode(errors="surrogateescape")
         return files.decode(self.data, self.name, self.encoding)
@@ -77,6 +79,11 @@ class Source:
     def plain_lines(self) -> list[str]:
         """The lines without Markdown or outer spaces."""
         return [markup.strip_markdown(line).strip() for line in self.lines]
+
+    @cached_property
+    def sample(self) -> list[str]:
+        """The first lines that hold anything: enough to tell the format by."""
+        return list(islice(filter(None, (line[:5000].strip() for line in self.lines)), 400))
 
     @cached_property
     def documents(self) -> list[Any]:
@@ -106,8 +113,12 @@ class Source:
 
     @cached_property
     def _objects(self) -> list[dict[str, Any]]:
-        values = self.documents[0] if len(self.documents) == 1 and type(self.documents[0]) is list else self.documents
-        return [value for value in values if isinstance(value, dict)]
+        return [value for value in self.entries if isinstance(value, dict)]
+
+    @property
+    def entries(self) -> list[Any]:
+        """The JSON values, whether they were gathered into a list or written one after another."""
+        return self.documents[0] if len(self.documents) == 1 and type(self.documents[0]) is list else self.documents
 
     def document(self, shape: type[T]) -> T:
         """The JSON object as `shape`. A file of several holds several recordings."""
@@ -120,7 +131,7 @@ class Source:
         try:
             return msgspec.convert(value, shape, strict=False)
         except (msgspec.ValidationError, UnicodeError) as error:
-            raise self.error(f"a damaged transcript ({one_line(str(error))}); export it again") from error
+            raise self.error(f"a damaged transcript ({error}); export it again") from error
 
     def each(self, values: Sequence[Any] | None, shape: type[T], noun: str) -> Iterator[T]:
         """The entries of a JSON list as `shape`, without those that are damaged."""
@@ -143,10 +154,9 @@ class Source:
             by_number = {str(number): name for number, name in enumerate(names, 1)}
             if wanted in recordings or wanted in by_number:
                 return recordings[wanted if wanted in recordings else by_number[wanted]]
-        listed = ", ".join(one_line(name)[:60] for name in names[:8]) + (", ..." if len(names) > 8 else "")
+        listed = ", ".join(name[:60] for name in names[:8]) + (", ..." if len(names) > 8 else "")
         problem = f"holds {len(names)} recordings" if wanted is None else f"has no recording {wanted!r}"
-        example = one_line(names[0])[:60]
-        raise self.error(f"{problem} ({listed}); choose one, as in --recording {example}")
+        raise self.error(f"{problem} ({listed}); choose one, as in --recording {names[0][:60]}")
 
     def state_language(self, name: object) -> None:
         """Take the file's word for its language, if that names one."""
@@ -172,10 +182,10 @@ class Source:
             log.warning("%s: and %d more such places", self.name, len(self._faults) - _FAULTS_SHOWN)
 
     def error(self, message: str) -> InputError:
-        return InputError(f"{self.name}: {message}")
+        return InputError(f"{self.name}: {one_line(message)}")
 
-    def no_speech(self, title: str = "", format_given: bool = False) -> InputError:
-        if format_given:
+    def no_speech(self, title: str | None = None) -> InputError:
+        if title:
             return self.error(f"holds no speech when read as {title}; leave out --input-format to have it recognised")
         cause = f" that can be read ({self._faults[0]})" if self._faults else ""
         return self.error(f"holds no speech{cause}; check the file, or export it again")
@@ -185,6 +195,11 @@ class Source:
 
     def too_deep(self) -> InputError:
         return self.error(f"nested deeper than the limit of {MAX_DEPTH} levels, as no transcript is; check the file")
+
+
+def first_has(value: object, *keys: str) -> bool:
+    """Whether `value` is a JSON list with an object near its start that has all of `keys`."""
+    return isinstance(value, list) and any(isinstance(item, dict) and item.keys() >= set(keys) for item in value[:20])
 
 
 def _json_values(text: str) -> Iterator[Any]:

@@ -8,8 +8,9 @@ from typing import Any
 import msgspec
 
 from earmark.readers.alignment import align
-from earmark.readers.finishing import by_speaker
+from earmark.readers.arranging import by_speaker
 from earmark.readers.source import Source
+from earmark.readers.times import seconds
 from earmark.text.cues import Cue, join_pieces
 from earmark.text.display import clock
 from earmark.transcript import Word
@@ -72,8 +73,7 @@ def _is_timed(entry: object) -> bool:
 
 def read(source: Source) -> Iterator[Cue]:
     if _is_timed(source.root) and "segments" not in source.root:
-        entries = source.documents[0] if isinstance(source.documents[0], list) else source.documents
-        file = _File(segments=entries) if "text" in source.root else _File(words=entries)
+        file = _File(segments=source.entries) if "text" in source.root else _File(words=source.entries)
     else:
         file = source.document(_File)
     source.state_language(file.language or file.language_code)
@@ -115,8 +115,6 @@ def _cues(segment: _Segment) -> Iterator[Cue]:
 
 
 def _seconds(value: float | str | None) -> float | None:
-    from earmark.readers.times import seconds
-
     return seconds(value) if isinstance(value, str) else value
 
 
