@@ -1,5 +1,171 @@
-"""Methods side by side on a labelled corpus."""
+"""Methods side by side on a labelled corpus, under one budget."""
 
-from earmark.experiments.measures import measure
+import os
+import time
+import zlib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import TypeVar
 
-__all__ = ["measure"]
+import msgspec
+import numpy as np
+
+from earmark._version import __version__
+from earmark.budget import DEFAULT_RATIO, Budget
+from earmark.errors import InputError, OptionError
+from earmark.experiments.corpus import Document, read_corpus
+from earmark.experiments.measures import DEFAULT_METRICS, METRICS, applies, measure
+from earmark.experiments.outcome import Evaluation, Trial
+from earmark.experiments.systems import System, lineup
+from earmark.experiments.workers import Workers
+from earmark.files import StrPath
+from earmark.methods import DEFAULT
+from earmark.methods.selection import Allowance
+from earmark.metrics.tokens import Chinese
+from earmark.profiles import Profile, Value
+
+T = TypeVar("T")
+
+_LABELS = "`extracts` (for each person, the indices picked) or `abstracts`"
+
+
+def evaluate(
+    corpus: StrPath | Sequence[StrPath],
+    methods: str | Sequence[str] = (),
+    *,
+    ratio: float | str | None = None,
+    words: int | None = None,
+    sentences: int | None = None,
+    duration: float | str | None = None,
+    settings: Mapping[str, Value] | None = None,
+    profile: Profile | StrPath | Sequence[Profile | StrPath] = (),
+    metrics: str | Sequence[str] = (),
+    baseline: str | None = None,
+    seed: int = 0,
+    stem: bool = False,
+    chinese: Chinese = "characters",
+    jobs: int | None = 1,
+) -> Evaluation:
+    """Run `methods` on a corpus file or folder, at one length (10% by default), and measure them against its labels.
+
+    A method is a name, `all`, or a name with settings, such as `sognmf:rank=4`. Each is tested against the `baseline`,
+    which is the first by default. `jobs=None` uses every core; a script then needs `if __name__ == "__main__"`.
+    """
+    budget = budget_of(ratio, words, sentences, duration, seed)
+    profiles = [each if isinstance(each, Profile) else Profile.load(each) for each in listed(profile)]
+    labels = listed(methods) or ["random", "longest", *([] if profiles else [DEFAULT])]
+    systems = lineup([*labels, *([baseline] if baseline else [])], settings or {}, profiles)
+    if baseline == "all":
+        raise OptionError("--baseline all: name one method")
+    documents = read_documents(corpus)
+    protocol = Protocol(budget, metrics_for(documents, listed(metrics)), seed, stem, chinese)
+    return compare(documents, systems, protocol, baseline, jobs)
+
+
+@dataclass(frozen=True)
+class Protocol:
+    """What is the same for every system."""
+
+    budget: Budget
+    metrics: tuple[str, ...] = DEFAULT_METRICS
+    seed: int = 0
+    stem: bool = False
+    chinese: Chinese = "characters"
+
+    def run(self, systems: Sequence[System], document: Document) -> list[Trial]:
+        """The document is analysed first, so that no system's time holds what all of them share."""
+        document.analysis.index()
+        allowance = Allowance.of(self.budget, document.analysis)
+        return [self._trial(system, document, allowance) for system in systems]
+
+    def _trial(self, system: System, document: Document, allowance: Allowance) -> Trial:
+        started = time.perf_counter()
+        choices = [system.choose(document, self.budget, self.seed + draw) for draw in range(system.draws)]
+        seconds = (time.perf_counter() - started) / len(choices)
+        draws = [measure(document, each.picks, self.metrics, stem=self.stem, chinese=self.chinese) for each in choices]
+        values = {metric: float(np.mean([draw[metric] for draw in draws])) for metric in draws[0]}
+        spent = np.mean([allowance.costs[list(choice.picks)].sum() for choice in choices])
+        return Trial(values, float(spent / allowance.limit), seconds, choices[0].notes)
+
+
+def compare(
+    documents: Sequence[Document],
+    systems: Sequence[System],
+    protocol: Protocol,
+    baseline: str | None = None,
+    jobs: int | None = 1,
+) -> Evaluation:
+    with Workers(documents, jobs) as workers:
+        trials = workers.map(partial(protocol.run, systems), "Evaluating")
+    settings = {system.label: system.describe() for system in systems}
+    content = [[[u.text for u in d.transcript.utterances], d.extracts, d.extract_texts, d.abstracts] for d in documents]
+    parts = {
+        "earmark": __version__,
+        "corpus": _digest(content),
+        "documents": len(documents),
+        "budget": protocol.budget,
+        "seed": protocol.seed,
+        "stem": "yes" if protocol.stem else "no",
+        "chinese": protocol.chinese,
+        "settings": _digest(settings),
+    }
+    return Evaluation(
+        signature="|".join(f"{name}:{value}" for name, value in parts.items()),
+        documents=tuple(document.id for document in documents),
+        metrics=protocol.metrics,
+        baseline=baseline or systems[0].label,
+        settings=settings,
+        trials=dict(zip(settings, zip(*trials, strict=True), strict=True)),
+    )
+
+
+def read_documents(corpora: StrPath | Sequence[StrPath]) -> list[Document]:
+    """Corpus files, or folders of transcripts with a summary beside each."""
+    documents: list[Document] = []
+    for path in listed(corpora):
+        if os.path.isdir(path):
+            from earmark.experiments.folders import read_folder
+
+            found = read_folder(path)
+        else:
+            found = read_corpus(path)
+        if not any(applies(metric, document) for metric in METRICS for document in found):
+            raise InputError(f"{path}: no document has labels; give each {_LABELS}")
+        documents += found
+    if not documents:
+        raise OptionError("no corpus was given; name a corpus file or a folder")
+    return documents
+
+
+def metrics_for(documents: Sequence[Document], asked: Sequence[str] = ()) -> tuple[str, ...]:
+    """Those asked for by name must have labels; of `all` and of the defaults, only those that do are kept."""
+    named = [metric for metric in asked if metric != "all"]
+    offered = dict.fromkeys([*named, *METRICS] if "all" in asked else named or DEFAULT_METRICS)
+    usable = tuple(metric for metric in offered if any(applies(metric, document) for document in documents))
+    for metric in named:
+        if metric not in usable:
+            labels = "abstracts" if metric.startswith("abstract-") else "extracts"
+            raise OptionError(f"--metric {metric} needs `{labels}`, and no document has any; choose another")
+    return usable
+
+
+def budget_of(
+    ratio: float | str | None, words: int | None, sentences: int | None, duration: float | str | None, seed: int
+) -> Budget:
+    """An experiment's default is a strict 10%, without the three utterances that a summary has at least."""
+    if seed < 0:
+        raise OptionError(f"--seed {seed}: give a whole number from 0 up")
+    given = (ratio, words, sentences, duration) != (None,) * 4
+    return Budget.of(ratio if given else DEFAULT_RATIO, words, sentences, duration)
+
+
+def listed(given: T | Iterable[T] | None) -> list[T]:
+    """One, several or none, as a list."""
+    if given is None:
+        return []
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]  # type: ignore[list-item]
+
+
+def _digest(content: object) -> str:
+    return f"{zlib.crc32(msgspec.json.encode(content, order='sorted')):08x}"

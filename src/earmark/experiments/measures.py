@@ -11,7 +11,7 @@ from earmark.metrics.tokens import Chinese
 # ROUGE is its F score, against extracts unless the name says abstracts.
 SUMACCY = ("sumaccy", "weighted-sumaccy")
 METRICS = ("agreement", *VARIANTS, *SUMACCY, *(f"abstract-{variant}" for variant in VARIANTS))
-DEFAULT_METRICS = ("agreement", "rouge-1", "rouge-2", "rouge-l", "abstract-rouge-1", "abstract-rouge-2")
+DEFAULT_METRICS = ("agreement", "rouge-1", "rouge-2", "rouge-l", "abstract-rouge-2")
 
 
 def measure(

@@ -39,6 +39,8 @@ def concepts(request: Request) -> Choice:
 
 
 def _relevant_and_distinct(request: Request, relevance: np.ndarray) -> Choice:
+    lengths = request.analysis.lengths
+    relevance = relevance * (lengths / max(lengths.mean(), 1)) ** request.settings["length"]
     return _choice(request, Distinct(relevance, Similarity(request.index.unit), request.settings["redundancy"]))
 
 
@@ -57,6 +59,9 @@ def _search(shortlist: int) -> dict[str, Parameter]:
     }
 
 
+_LENGTH = "Multiply relevance by this power of the length. At 0, many short sentences outweigh one long one."
+
+
 def _redundancy(default: float) -> Parameter:
     return Parameter(default, "The penalty on similar picks.", high=1e6, grid=(0.01, 0.03, 0.1, 0.3, 1.0))
 
@@ -69,6 +74,7 @@ METHODS = {
         {
             "redundancy": _redundancy(0.03),
             "position": Parameter(1.0, "The weight of 1/position in relevance.", high=1e6, grid=(0.0, 1.0)),
+            "length": Parameter(0.0, _LENGTH, high=4),
             **_search(50),
             **INDEXING,
         },
@@ -77,7 +83,12 @@ METHODS = {
         nmf_ilp,
         "ilp with the relevance of sognmf, the paper's future work.",
         nmf.SOURCE,
-        {"redundancy": _redundancy(0.03), **_search(50), **nmf.METHODS["sognmf"].parameters},
+        {
+            "redundancy": _redundancy(0.03),
+            "length": Parameter(0.5, _LENGTH, high=4, grid=(0.0, 0.5, 1.0)),
+            **_search(50),
+            **nmf.METHODS["sognmf"].parameters,
+        },
     ),
     "concept-ilp": Method(
         concepts,

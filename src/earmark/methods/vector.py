@@ -90,7 +90,10 @@ METHODS = {
         lsa,
         "A sentence for each latent topic, by singular value decomposition.",
         "Gong & Liu 2001",
-        {"dimensions": Parameter(100, "The most singular vectors to use.", low=1, high=500), **INDEXING},
+        {
+            "dimensions": Parameter(100, "The most singular vectors to use.", low=1, high=500, grid=(10, 30, 100)),
+            **INDEXING,
+        },
     ),
     "mmr": Method(
         mmr,
