@@ -91,6 +91,10 @@ class Document:
         return self.content if isinstance(self.content, Summary) else None
 
     @property
+    def transcript(self) -> Transcript | None:
+        return self.content.transcript if isinstance(self.content, Summary) else self.content
+
+    @property
     def title(self) -> str:
         # A summary may have been made on another system, and this class knows both kinds of slash.
         name = one_line(PureWindowsPath(self.content.source or self.content.media or "").name)

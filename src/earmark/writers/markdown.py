@@ -5,8 +5,8 @@ import re
 from earmark.writers.document import Document, Line
 
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
-_INLINE = re.compile(r"[\\`*_\[\]~|$<>]|&(?=#?\w+;)|(?<!\w)#")
-_BLOCK = re.compile(r"^(\d*)((?<=\d)[.)](?= |$)|(?<!\d)[-+=])")
+_INLINE = re.compile(r"[\\`*_\[\]<>]|([~$])(?=.*\1)|&(?=#?\w+;)|(?<!\w)#")
+_BLOCK = re.compile(r"^(\d*)((?<=\d)[.)](?= |$)|(?<!\d)[-+])")
 
 
 def render(document: Document) -> str:

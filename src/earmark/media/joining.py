@@ -1,0 +1,149 @@
+"""Join cuts of a recording into a new file."""
+
+import heapq
+import os
+import struct
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import chain
+from typing import Any, BinaryIO
+
+import av
+
+from earmark import progress
+from earmark.files import StrPath
+from earmark.media import sound
+from earmark.media.cuts import Cut
+from earmark.media.picture import Frames
+from earmark.media.source import Picture, Recording, Track
+
+Caption = tuple[float, float, str]
+Packets = Iterator[tuple[float, list[av.Packet]]]  # with the time that the encoder has been fed up to
+
+
+@dataclass(frozen=True)
+class Encoding:
+    container: str
+    codec: str
+    bit_rate: int | None  # for each channel
+    rates: tuple[int, ...] | None  # the sample rates that the codec takes, the fallback first
+    channels: int = 2  # at most
+    video: bool = False
+
+
+_MPEG_RATES = (48000, 44100, 32000, 24000, 22050, 16000)
+ENCODINGS = {
+    "mp3": Encoding("mp3", "libmp3lame", 80_000, _MPEG_RATES),
+    "m4a": Encoding("ipod", "aac", 80_000, _MPEG_RATES),
+    "wav": Encoding("wav", "pcm_s16le", None, None),
+    "opus": Encoding("opus", "libopus", 48_000, (48000,)),
+    "mp4": Encoding("mp4", "aac", 80_000, _MPEG_RATES, video=True),
+}
+SMALL_SPEECH = Encoding("mp3", "libmp3lame", 40_000, (24000,), channels=1)  # every browser plays it
+
+
+def frame_rate(recording: Recording, encoding: Encoding) -> Fraction:
+    """What cuts must be rounded to: frames of the picture, or else samples."""
+    if encoding.video and recording.picture:
+        return recording.picture.rate
+    return Fraction(_sample_rate(recording, encoding))
+
+
+def join(
+    recording: Recording,
+    cuts: Sequence[Cut],
+    target: StrPath | BinaryIO,
+    encoding: Encoding,
+    captions: Iterable[Caption] = (),
+) -> None:
+    """Write `cuts`, planned at `frame_rate`, to `target`. A video also gets `captions` as a text track.
+
+    Every frame and sample is placed by its number in the result, so rounding cannot add up to drift.
+    """
+    options = {"movflags": "+faststart"} if encoding.codec == "aac" else {}
+    file = os.path.abspath(target) if isinstance(target, str | os.PathLike) else target
+    with ExitStack() as stack:
+        output = stack.enter_context(av.open(file, "w", encoding.container, container_options=options))
+        streams = []
+        if encoding.video and recording.picture:
+            track = stack.enter_context(closing(Track(recording.path, "video")))
+            streams.append(_video(output, Frames(track, recording.picture), recording.picture, cuts))
+        track = stack.enter_context(closing(Track(recording.path, "audio")))
+        streams.append(_audio(output, track, recording, encoding, cuts))
+        if encoding.video:
+            streams.append(_captions(output, list(captions)))
+        advance, done = stack.enter_context(progress.task("Cutting", sum(cut.length for cut in cuts))), 0.0
+        # Merging starts each generator, and so adds each stream, before the first packet is written.
+        for time, packets in heapq.merge(*streams, key=lambda item: item[0]):
+            output.mux(packets)
+            if time > done + 0.5:
+                advance(time - done)
+                done = time
+
+
+def _sample_rate(recording: Recording, encoding: Encoding) -> int:
+    rates = encoding.rates or (recording.sample_rate,)
+    return recording.sample_rate if recording.sample_rate in rates else rates[0]
+
+
+def _audio(output: Any, track: Track, recording: Recording, encoding: Encoding, cuts: Sequence[Cut]) -> Packets:
+    rate, channels = _sample_rate(recording, encoding), min(recording.channels, encoding.channels)
+    layout = "mono" if channels == 1 else "stereo"
+    stream = output.add_stream(encoding.codec, rate=rate, layout=layout)
+    if encoding.bit_rate:
+        stream.bit_rate = encoding.bit_rate * channels
+    if encoding.codec == "aac":
+        stream.options = {"aac_coder": "fast"}  # the thorough search pays only at low bit rates
+    position = 0
+    for cut in cuts:
+        for block in sound.samples(track, cut.start, round((cut.at + cut.length) * rate) - position, rate, layout):
+            frame = av.AudioFrame.from_ndarray(block, "fltp", layout)
+            frame.sample_rate, frame.time_base, frame.pts = rate, Fraction(1, rate), position
+            position += frame.samples
+            yield position / rate, stream.encode(frame)
+    yield position / rate, stream.encode(None)
+
+
+def _video(output: Any, frames: Frames, picture: Picture, cuts: Sequence[Cut]) -> Packets:
+    stream = output.add_stream("libx264", rate=picture.rate, options={"preset": "veryfast", "crf": "20"})
+    stream.thread_type = "AUTO"
+    number = 0
+    for frame in chain.from_iterable(frames.between(cut.start, round(cut.length * picture.rate)) for cut in cuts):
+        if number == 0:
+            stream.width, stream.height = frame.width, frame.height
+            for name in ("colorspace", "color_primaries", "color_trc", "color_range"):
+                setattr(stream.codec_context, name, getattr(frame, name))
+        frame.time_base, frame.pts, frame.duration = 1 / picture.rate, number, 1
+        frame.pict_type = av.video.frame.PictureType.NONE  # or the encoder would copy the source's key frames
+        number += 1
+        yield float(number / picture.rate), stream.encode(frame)
+    yield float(number / picture.rate), stream.encode(None)
+
+
+# FFmpeg's timed-text encoder wants a style sheet to open, though the samples are simple enough to write directly.
+_STYLE = b"""[Script Info]
+ScriptType: v4.00+
+PlayResY: 288
+
+[V4+ Styles]
+Format: Name, Fontname, Fontsize, PrimaryColour, BackColour, Alignment
+Style: Default,Arial,16,&Hffffff,&H0,2
+"""
+
+
+def _captions(output: Any, captions: Sequence[Caption]) -> Packets:
+    """3GPP timed text: a sample is its length in two bytes, then UTF-8."""
+    if not captions:
+        return
+    stream = output.add_stream("mov_text")
+    stream.codec_context.subtitle_header = _STYLE
+    stream.codec_context.time_base = stream.time_base = Fraction(1, 1000)
+    for start, end, text in captions:
+        encoded = text[:2000].encode()
+        packet = av.Packet(struct.pack(">H", len(encoded)) + encoded)
+        packet.stream, packet.time_base = stream, Fraction(1, 1000)
+        packet.pts = packet.dts = round(start * 1000)
+        packet.duration = round(end * 1000) - round(start * 1000)
+        yield start, [packet]

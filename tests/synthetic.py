@@ -1,0 +1,98 @@
+"""Recordings and summaries made up for the output tests, and ways to measure what is cut from them."""
+
+from fractions import Fraction
+
+import av
+import numpy as np
+
+from earmark.summary import Pick, Summary
+from earmark.transcript import Transcript, Utterance
+
+RATE = 32000
+PULSE = 0.2  # seconds that a beep and a flash last
+
+
+def summary_of(utterances, picked=None, scores=None, language="en", **fields):
+    """A summary of `utterances`, each an Utterance or the tuple of its fields; all are picked unless said otherwise."""
+    utterances = tuple(u if isinstance(u, Utterance) else Utterance(*u) for u in utterances)
+    scores = tuple(map(float, scores or [0] * len(utterances)))
+    picks = tuple(
+        Pick(i, u.text, u.speaker, u.start, u.end, scores[i], draft=u.draft)
+        for i, u in enumerate(utterances)
+        if picked is None or i in picked
+    )
+    transcript = Transcript(utterances, language)
+    defaults = {"source": "talk.vtt", "duration": transcript.duration, "transcript": transcript, "scores": scores}
+    words = sum(len(u.text.split()) for u in utterances)
+    return Summary(picks=picks, language=language, word_count=words, **defaults | fields)
+
+
+def summary_over(media, spans, **fields):
+    return summary_of([(f"Quote {n}.", None, *span) for n, span in enumerate(spans)], media=str(media), **fields)
+
+
+def beeps(seconds, rate=RATE):
+    """A beep at the start of each second, whose pitch tells which second it is."""
+    times = np.arange(round(seconds * rate)) / rate
+    return (0.5 * np.sin(2 * np.pi * (400 + 20 * (times // 1)) * times) * (times % 1 < PULSE)).astype(np.float32)
+
+
+def record(path, seconds, *, codec="aac", rate=RATE, frame_times=None, frame_rate=30, offset=0, **picture):
+    """Write `beeps` and, given `frame_times`, a picture that flashes with them. Time stamps begin at `offset`."""
+    with av.open(f"file:{path}", "w") as output:
+        audio = output.add_stream(codec, rate=rate, layout="mono", bit_rate=64000)
+        audio.options = {"aac_coder": "fast"} if codec == "aac" else {}
+        packets = [] if frame_times is None else _flashes(output, frame_times, frame_rate, offset, **picture)
+        frame = av.AudioFrame.from_ndarray(beeps(seconds, rate)[None], "fltp", "mono")
+        frame.sample_rate, frame.time_base, frame.pts = rate, Fraction(1, rate), round(offset * rate)
+        packets += [*audio.encode(frame), *audio.encode(None)]
+        output.mux(sorted(packets, key=lambda packet: (packet.dts or 0) * packet.time_base))
+    return path
+
+
+def _flashes(output, times, rate, offset, video_codec="libx264", size=(64, 48), rotation=0, mirror=False, keys=60):
+    """The top left corner is always white, which shows which way up the picture is."""
+    stream = output.add_stream(video_codec, rate=rate, width=size[0], height=size[1])
+    stream.codec_context.time_base = tick = Fraction(1, 30000)
+    stream.codec_context.gop_size = keys
+    stream.pix_fmt = "yuv444p" if size[0] % 2 else "yuv420p"
+    stream.options = {"preset": "ultrafast", "bf": "2"} if video_codec == "libx264" else {"deadline": "realtime"}
+    if rotation or mirror:
+        stream.set_display_rotation(rotation, hflip=mirror)
+    packets = []
+    for time in times:
+        image = np.full((size[1], size[0]), 255 * ((time + 1e-6) % 1 < PULSE), np.uint8)
+        image[:16, :16] = 255
+        frame = av.VideoFrame.from_ndarray(image, "gray")
+        frame.time_base, frame.pts = tick, round((time + offset) / tick)
+        packets += stream.encode(frame)
+    return packets + stream.encode(None)
+
+
+def sound_of(path):
+    """The first channel's samples, their rate, and the time of the first on the file's clock."""
+    with av.open(f"file:{path}") as container:
+        frames = list(container.decode(audio=0))
+    resampler = av.AudioResampler("fltp", frames[0].layout, frames[0].sample_rate)
+    samples = np.concatenate([out.to_ndarray()[0] for frame in frames for out in resampler.resample(frame)])
+    return samples, frames[0].sample_rate, frames[0].time
+
+
+def beeps_in(path):
+    """For each beep, when it begins, counted from the first sample, and which second of the source it is from."""
+    samples, rate, _ = sound_of(path)
+    loud = np.flatnonzero(np.abs(samples) > 0.25)
+    onsets = loud[np.diff(loud, prepend=-rate) > 0.1 * rate]
+    pitches = [np.abs(np.fft.rfft(samples[onset : onset + rate // 10], rate)).argmax() for onset in onsets]
+    return onsets / rate, [round((pitch - 400) / 20) for pitch in pitches]
+
+
+def frames_of(path):
+    with av.open(f"file:{path}") as container:
+        return [(frame.time, frame.to_ndarray(format="gray")) for frame in container.decode(video=0)]
+
+
+def flashes_in(path):
+    times, images = zip(*frames_of(path), strict=True)
+    bright = np.array([image.mean() > 128 for image in images])
+    return np.array(times)[bright & ~np.roll(bright, 1)]
