@@ -12,7 +12,7 @@ from synthesis import save_opus, speak
 EXAMPLES = Path(__file__).parent.parent / "examples"
 VOICES = {"Maya": "en_US-ljspeech-medium", "Tom": "en_US-john-medium", "Alice": "en_GB-cori-high"}
 CUE = re.compile(r"^\S+ --> \S+\n<v (\w+)>(.+)$", re.MULTILINE)
-PAUSE_IN_TURN, PAUSE_BETWEEN_TURNS = 0.4, 0.7
+PAUSE_IN_TURN, PAUSE_BETWEEN_TURNS = 0.55, 0.8
 
 
 def clock(seconds: float) -> str:
