@@ -6,15 +6,17 @@ import re
 import time
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
+from typing import NamedTuple
 
 from earmark import progress
 from earmark.errors import InputError
 from earmark.files import StrPath
 from earmark.media.decoding import RATE, probe
 from earmark.recognition.cache import Entry, Heard
+from earmark.recognition.seams import overlapping, stitch
 from earmark.recognition.settings import Settings
 from earmark.recognition.speech import blocks, find_speech, speaker_of
-from earmark.recognition.windows import Window, pack
+from earmark.recognition.windows import BATCH, Window
 from earmark.text.cues import Cue
 from earmark.text.display import clock
 from earmark.text.language import code_of
@@ -41,52 +43,54 @@ def recognise(path: StrPath, settings: Settings, *, suggest_draft: bool = False)
     return _transcript(path, heard, settings.split_channels)
 
 
+class _Step(NamedTuple):
+    channel: int
+    window: Window
+    end: int  # the sample that the channel has been heard up to afterwards
+
+
 def _listen(path: StrPath, settings: Settings, heard: Heard, entry: Entry, suggest_draft: bool) -> None:
     from earmark.recognition.whisper import Recogniser
 
     media = probe(path, whole=True)
     if heard.positions:
-        log.info("%s: going on from %s, where an earlier run stopped", path, clock(sum(heard.positions) / RATE))
+        log.info("%s: going on from %s, where an earlier run stopped", path, clock(max(heard.positions) / RATE))
     else:
         count = media.channels if settings.split_channels else 1
         heard.words, heard.positions = [[] for _ in range(count)], [0] * count
-    windows = _windows_left(path, heard.positions, settings.split_channels)
-    opening = list(islice(windows, 3))
-    if not opening and heard.language is None:  # known before any model is downloaded
+    steps = _steps_left(path, tuple(heard.positions), settings.split_channels)
+    batch = list(islice(steps, BATCH))
+    if not batch and heard.language is None:  # known before any model is downloaded
         raise _no_speech(path)
     recogniser = Recogniser(settings)
-    heard.language = heard.language or recogniser.choose_language([window for _, window in opening])
+    heard.language = heard.language or recogniser.choose_language([step.window for step in batch])
 
-    def reached(channel: int, sample: int) -> float:
-        return channel * media.duration + sample / RATE
+    def seconds_left(step: _Step) -> float:
+        return (len(heard.positions) - step.channel) * media.duration - heard.positions[step.channel] / RATE
 
-    done = reached(opening[0][0], opening[0][1].clips[0].start) if opening else 0
-    total, began, first = reached(len(heard.positions), 0), time.monotonic(), done
-    with progress.task(f"Listening with {settings.model}", total - done) as advance:
-        windows = chain(opening, windows)
-        while batch := list(islice(windows, recogniser.batch_size)):
-            results = recogniser.hear([window for _, window in batch], heard.language)
-            for (channel, window), clips in zip(batch, results, strict=True):
-                heard.words[channel] += chain.from_iterable(clips)
-                heard.positions[channel] = window.clips[-1].end
+    left, began = seconds_left(batch[0]) if batch else 0, time.monotonic()
+    with progress.task(f"Listening with {settings.model}", left) as advance:
+        while batch:
+            results = recogniser.hear([step.window for step in batch], heard.language)
+            for (channel, _, end), clips in zip(batch, results, strict=True):
+                stitch(heard.words[channel], list(chain.from_iterable(clips)), heard.positions[channel] / RATE)
+                heard.positions[channel] = end
             entry.save(heard)
-            before, done = done, reached(channel, heard.positions[channel])
-            advance(done - before)
-            if suggest_draft and before == first:
-                _suggest_draft(settings, heard.language, (time.monotonic() - began) * (total - done) / (done - first))
+            before, left = left, seconds_left(batch[-1])
+            advance(before - left)
+            if suggest_draft:
+                _suggest_draft(settings, heard.language, (time.monotonic() - began) * left / (before - left))
+            batch, suggest_draft = list(islice(steps, BATCH)), False
     heard.finished = True
     entry.save(heard)
 
 
-def _windows_left(path: StrPath, positions: Sequence[int], split: bool) -> Iterator[tuple[int, Window]]:
-    """Each channel's windows from its position on.
-
-    Finding the speech is cheap beside hearing it, so a resumed run finds it all again and gets the same windows.
-    """
-    for channel, position in enumerate(list(positions)):
+def _steps_left(path: StrPath, positions: Sequence[int], split: bool) -> Iterator[_Step]:
+    """Finding the speech is cheap beside hearing it, so a resumed run finds it all again and gets the same windows."""
+    for channel, position in enumerate(positions):
         clips = find_speech(blocks(path, channel if split else None))
-        for window in pack(clip.between(position, clip.end) for clip in clips if clip.end > position):
-            yield channel, window
+        for window, end in overlapping(clip.between(position, clip.end) for clip in clips if clip.end > position):
+            yield _Step(channel, window, end)
 
 
 def _suggest_draft(settings: Settings, language: str, seconds_left: float) -> None:

@@ -13,7 +13,7 @@ from earmark.recognition.cache import Entry
 from earmark.recognition.passages import Passage, cut_out
 from earmark.recognition.settings import Settings
 from earmark.recognition.speech import blocks
-from earmark.recognition.windows import WINDOW, Clip, halves, pack
+from earmark.recognition.windows import BATCH, WINDOW, Clip, halves, pack
 from earmark.text.words import join_words
 from earmark.transcript import Transcript, Utterance, Word
 
@@ -60,7 +60,7 @@ def _hear(media: str, passages: Sequence[Passage], settings: Settings, language:
     recogniser = Recogniser(settings)
     heard: dict[Passage, list[Word]] = {}
     with progress.task(f"Hearing the picks with {settings.model}", sum(p.end - p.start for p in passages)) as advance:
-        for group in _groups(_clips(media, passages), recogniser.batch_size * WINDOW):
+        for group in _groups(_clips(media, passages), BATCH * WINDOW):
             language = recogniser.choose_language(list(pack(_parts(group[0][1]))), language)
             together = _words(recogniser, [clip for _, clip in group], language)
             for (passage, clip), words in zip(group, together, strict=True):

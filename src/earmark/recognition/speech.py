@@ -8,6 +8,7 @@ import numpy as np
 from earmark.errors import OptionError
 from earmark.files import StrPath
 from earmark.media.decoding import RATE, decode
+from earmark.recognition.seams import LONGEST_CLIP
 from earmark.recognition.windows import Clip
 
 BLOCK = 120 * RATE
@@ -42,7 +43,7 @@ def find_speech(sound: Iterable[np.ndarray]) -> Iterator[Clip]:
     """Stretches of speech between pauses, none longer than a window."""
     from faster_whisper.vad import VadOptions, get_speech_timestamps
 
-    options = VadOptions(max_speech_duration_s=30, min_silence_duration_ms=160)  # as faster-whisper's batches have it
+    options = VadOptions(max_speech_duration_s=LONGEST_CLIP / RATE, min_silence_duration_ms=160)
     rest = Clip(0, np.zeros(0, np.float32))
     unsettled: list[Clip] = []
     for block in sound:

@@ -14,9 +14,10 @@ from faster_whisper import BatchedInferencePipeline, WhisperModel
 
 from earmark.errors import ModelError, OptionError
 from earmark.media.decoding import RATE
+from earmark.recognition.allocator import reusing_memory, share_one_heap
 from earmark.recognition.models import fetch, resolve
 from earmark.recognition.settings import Settings
-from earmark.recognition.windows import WINDOW, Clip, Window, halves
+from earmark.recognition.windows import BATCH, WINDOW, Clip, Window, halves, letters
 from earmark.text.cues import join_pieces
 from earmark.text.language import code_of
 from earmark.transcript import Word
@@ -43,8 +44,6 @@ class Recogniser:
         self.settings = settings
         check_device(settings.device)
         self.model = _load(str(fetch(settings.model)), resolve(settings.model).key, settings.device)
-        self.on_cpu = self.model.model.device == "cpu"
-        self.batch_size = 4 if self.on_cpu else 8
         self.vocabulary = self._fitting_vocabulary()
 
     def choose_language(self, windows: Sequence[Window], known: str | None = None) -> str:
@@ -67,19 +66,19 @@ class Recogniser:
 
     def hear(self, windows: Sequence[Window], language: str) -> list[list[list[Word]]]:
         """For each window, the words of each of its clips."""
-        heard = self._hear_sounds([window.sound for window in windows], language, retries=2)
-        return [window.place(words) for window, words in zip(windows, heard, strict=True)]
-
-    def _hear_sounds(self, sounds: Sequence[np.ndarray], language: str, retries: int) -> list[list[Word]]:
-        """Where Whisper loops, skips or runs out of room, the rest of that sound is lost; its halves fare better."""
+        sounds = [window.sound for window in windows]
         results = []
-        for sound, (words, whole) in zip(sounds, self._transcribe(sounds, language), strict=True):
-            if retries and len(sound) >= 2 * _SHORTEST_HALF and (not whole or _skips(words, len(sound) / RATE)):
-                first, second = halves(Clip(0, sound))
-                early, late = self._hear_sounds([first.sound, second.sound], language, retries - 1)
-                words = early + Window([second]).place(late)[0]
-            results.append(words)
+        for window, sound, (words, whole) in zip(windows, sounds, self._transcribe(sounds, language), strict=True):
+            if len(sound) >= 2 * _SHORTEST_HALF and (not whole or _skips(words, len(sound) / RATE)):
+                words = self._hear_in_halves(sound, language)
+            results.append(window.place(words))
         return results
+
+    def _hear_in_halves(self, sound: np.ndarray, language: str) -> list[Word]:
+        """Where Whisper loops, skips or runs out of room, the rest of the window is lost. Its halves fare better."""
+        first, second = halves(Clip(0, sound))
+        (early, _), (late, _) = self._transcribe([first.sound, second.sound], language)
+        return Window([first]).place(early)[0] + Window([second]).place(late)[0]
 
     def _transcribe(self, sounds: Sequence[np.ndarray], language: str) -> list[tuple[list[Word], bool]]:
         """Each sound's words, and whether they are free of loops and came to an end."""
@@ -96,7 +95,7 @@ class Recogniser:
                 clip_timestamps=[
                     {"start": i * seconds, "end": i * seconds + len(s) / RATE} for i, s in enumerate(sounds)
                 ],
-                batch_size=self.batch_size,
+                batch_size=BATCH,
                 beam_size=1,
                 word_timestamps=True,
                 initial_prompt=self._prompt(language),
@@ -105,7 +104,8 @@ class Recogniser:
                 number = segment.seek // (seconds * self.model.frames_per_second)
                 pieces[number] += [_piece(word, number * seconds) for word in segment.words]
                 whole[number] &= segment.compression_ratio <= _LOOP_COMPRESSION and len(segment.tokens) < _MOST_TOKENS
-        return [(list(join_pieces(words)), ended) for words, ended in zip(pieces, whole, strict=True)]
+        joined = (list(join_pieces(words)) for words in pieces)
+        return [(words if ok else without_loops(words), ok) for words, ok in zip(joined, whole, strict=True)]
 
     def _prompt(self, language: str) -> str | None:
         if language != "zh":
@@ -127,6 +127,20 @@ def _piece(word: Any, offset: float) -> Word:
     return Word(text, float(word.start) - offset, float(word.end) - offset, round(float(word.probability), 3))
 
 
+def without_loops(words: Sequence[Word]) -> list[Word]:
+    """No phrase more than twice running."""
+    kept: list[Word] = []
+    spelled: list[str] = []
+    for word in words:
+        kept.append(word)
+        spelled.append(letters(word))
+        for size in range(1, len(kept) // 3 + 1):
+            if spelled[-3 * size :] == spelled[-size:] * 3:
+                del kept[-size:], spelled[-size:]
+                break
+    return kept
+
+
 def _skips(words: Sequence[Word], seconds: float) -> bool:
     ends = [0, *(word.end or 0 for word in words), seconds]
     return bool(np.diff(ends).max() > _LONGEST_WORD)
@@ -135,7 +149,8 @@ def _skips(words: Sequence[Word], seconds: float) -> bool:
 @contextmanager
 def _running(model: str) -> Iterator[None]:
     try:
-        yield
+        with reusing_memory():
+            yield
     except (RuntimeError, MemoryError) as error:
         raise ModelError(f"the model {model} failed ({error}); try --device cpu, or a smaller model") from error
 
@@ -172,6 +187,7 @@ def _load(folder: str, key: str, device: str) -> Any:
 
 def _open(folder: str, device: str) -> Any:
     kind, index = _split(device)
+    share_one_heap()
     try:
         model = WhisperModel(folder, kind, index, "int8" if kind == "cpu" else "auto", cpu_threads=thread_count())
         if kind != "cpu":  # a missing CUDA library shows only when it is first called

@@ -11,6 +11,7 @@ from earmark.media.decoding import RATE
 from earmark.transcript import Word
 
 WINDOW = 30 * RATE
+BATCH = 4  # windows heard at once; more take more memory, and on a CPU no less time
 
 _STEP = RATE // 100
 _PAUSE_STEPS = 15  # longer than the hush inside a word
@@ -56,11 +57,11 @@ class Window(NamedTuple):
         return placed
 
 
-def pack(clips: Iterable[Clip], gap: int = 0) -> Iterator[Window]:
+def pack(clips: Iterable[Clip], gap: int = 0, room: int = WINDOW) -> Iterator[Window]:
     """In order, each window as full as it can be. No clip may be longer than a window."""
     held: list[Clip] = []
     for clip in clips:
-        if held and sum(len(other.sound) + gap for other in held) + len(clip.sound) > WINDOW:
+        if held and sum(len(other.sound) + gap for other in held) + len(clip.sound) > room:
             yield Window(held, gap)
             held = []
         held.append(clip)

@@ -1,0 +1,51 @@
+"""The whole `earmark summarize` against bare faster-whisper with the same model and settings, then a cached run.
+
+    python benchmarks/recognition_speed.py speech.opus --model small --model tiny
+
+scripts/make_benchmark_speech.py makes the recording. faster-whisper 1.2.1 needs av<19 to open it.
+"""
+
+import argparse
+import sys
+
+from speech_runs import EARMARK, empty_cache, hardware, run
+
+from earmark import recognition
+from earmark.media.decoding import probe
+from earmark.recognition.whisper import thread_count
+from earmark.recognition.windows import BATCH
+
+BARE = """
+import sys
+from faster_whisper import BatchedInferencePipeline, WhisperModel
+
+folder, recording, threads, batch = sys.argv[1:]
+model = WhisperModel(folder, device="cpu", compute_type="int8", cpu_threads=int(threads))
+segments, _ = BatchedInferencePipeline(model).transcribe(
+    recording, batch_size=int(batch), beam_size=1, vad_filter=True, word_timestamps=True
+)
+print(sum(len(segment.words) for segment in segments))
+"""
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("recording")
+    parser.add_argument("--model", action="append", help="repeatable; small by default")
+    options = parser.parse_args()
+    print(f"{hardware()}\n{options.recording}: {probe(options.recording).duration:.0f} s")
+    for model in options.model or ["small"]:
+        command = (*EARMARK, "summarize", options.recording, "--asr-model", model, "--device", "cpu")
+        with empty_cache(model) as environment:
+            arguments = recognition.fetch(model), options.recording, thread_count(), BATCH
+            bare = run(environment, sys.executable, "-c", BARE, *arguments)
+            whole = run(environment, *command)
+            cached = run(environment, *command, "--ratio", "20%")
+        print(f"\n{model}")
+        print(f"  bare faster-whisper      {bare}")
+        print(f"  earmark summarize        {whole}, {whole.seconds / bare.seconds:.2f} times bare")
+        print(f"  again, another length    {cached}")
+
+
+if __name__ == "__main__":
+    main()
