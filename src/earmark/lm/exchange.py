@@ -1,6 +1,6 @@
 """Exchange clustering (Ney, Essen and Kneser 1994): move each word to the class that best fits the class bigrams."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 import numpy as np
@@ -9,7 +9,7 @@ from scipy import sparse
 from earmark import progress
 from earmark.lm.classes import WordClasses
 from earmark.lm.sentences import Sentences
-from earmark.lm.vocabulary import MARKS, START, Lexicon, Vocabulary
+from earmark.lm.vocabulary import MARKS, START, UNKNOWN, Lexicon, Vocabulary
 
 MAX_SWEEPS = 12
 MAX_WORDS = 50_000
@@ -17,9 +17,13 @@ _TOLERANCE = 2e-3  # gain of a sweep in log likelihood for each token: 0.2% of t
 _ROUNDING = 1e-6
 
 
-def cluster(text: Sentences, count: int = 1000, lexicon: Lexicon | None = None) -> WordClasses:
-    """At most `count` classes. One use of a word says too little about it, so such words stay in the unknown class."""
+def cluster(
+    text: Sentences, count: int = 1000, lexicon: Lexicon | None = None, *, words: Sequence[str] | None = None
+) -> WordClasses:
+    """At most `count` classes of `words` (all, by default). One use says too little, so such a word stays unknown."""
     uses = np.bincount(text.ids, minlength=len(text.words))
+    if words is not None:
+        uses *= Vocabulary(words).translate(text.words)[len(MARKS) :] != UNKNOWN
     commonest = np.argsort(-uses, kind="stable")[: min((uses > 1).sum(), MAX_WORDS)]
     vocabulary = Vocabulary([text.words[i] for i in commonest], lexicon)
     exchange = Exchange(vocabulary.translate(text.words)[text.stream()], len(vocabulary), count)
@@ -65,10 +69,10 @@ class Exchange:
     def move(self, word: int) -> float:
         """Put the word in its best class, and return the gain."""
         after, before = self._neighbours(self._followers, word), self._neighbours(self._leaders, word)
-        old = self.labels[word]
+        old = int(self.labels[word])
         self._add(word, old, after, before, -1)
         gains = self._gains(word, after, before)
-        best = len(MARKS) + gains[len(MARKS) :].argmax()
+        best = len(MARKS) + int(gains[len(MARKS) :].argmax())
         new = best if gains[best] > gains[old] + _ROUNDING else old
         self._add(word, new, after, before, 1)
         self.labels[word] = new

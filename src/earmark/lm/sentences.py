@@ -1,8 +1,10 @@
 """Tokenised text as integers."""
 
+from array import array
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import count
 
 import numpy as np
 
@@ -19,10 +21,21 @@ class Sentences:
 
     @classmethod
     def of(cls, sentences: Iterable[Sequence[str]]) -> "Sentences":
-        sentences = list(sentences)
-        places = {word: place for place, word in enumerate(dict.fromkeys(chain.from_iterable(sentences)))}
-        ids = np.fromiter(map(places.__getitem__, chain.from_iterable(sentences)), np.int64)
-        return cls(list(places), ids, np.fromiter(map(len, sentences), np.int64, len(sentences)))
+        places: dict[str, int] = defaultdict(count().__next__)
+        ids, lengths = array("q"), array("q")
+        for sentence in sentences:  # one at a time, so that a large text is never held as strings
+            ids.extend(map(places.__getitem__, sentence))
+            lengths.append(len(sentence))
+        return cls(list(places), np.array(ids), np.array(lengths))
+
+    @classmethod
+    def joined(cls, parts: Sequence["Sentences"]) -> "Sentences":
+        places = {word: place for place, word in enumerate(dict.fromkeys(w for part in parts for w in part.words))}
+        ids = [np.array([places[word] for word in part.words], np.int64)[part.ids] for part in parts]
+        nothing = np.zeros(0, np.int64)
+        return cls(
+            list(places), np.concatenate([nothing, *ids]), np.concatenate([nothing, *(p.lengths for p in parts)])
+        )
 
     def stream(self) -> np.ndarray:
         """Each sentence that has words between START and END, with words numbered from len(MARKS)."""
