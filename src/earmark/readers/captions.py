@@ -7,6 +7,7 @@ from itertools import pairwise
 from earmark.readers import rolling
 from earmark.readers.markup import strip_tags
 from earmark.readers.source import Source
+from earmark.readers.speakers import is_name
 from earmark.readers.times import seconds
 from earmark.text.cues import Cue, join_pieces
 from earmark.transcript import Word
@@ -129,8 +130,6 @@ def _names_on_own_lines(source: Source, cues: Sequence[Cue]) -> bool:
     """The older Teams document has three lines to a cue: the times, the name and the text."""
     if _is_webvtt(source) or not any(_UNPADDED.match(line) for line in source.lines):
         return False
-    from earmark.readers.speakers import is_name
-
     firsts = [lines[0].strip() for cue in cues if len(lines := cue.text.strip().split("\n")) > 1]
     return len(firsts) > len(cues) / 2 and (len(set(firsts)) < len(firsts) / 2 or all(map(is_name, firsts)))
 

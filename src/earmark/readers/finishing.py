@@ -21,22 +21,19 @@ def finish(found: Iterable[Cue], source: Source) -> list[Cue]:
     spoken, new_turn = [], False
     for cue in carried_forward(with_speakers(cues)):
         new_turn = new_turn or cue.new_turn
-        if text := strip_sounds(cue.text):
-            words = cue.words if text == cue.text else align(text, cue.words)
-            spoken.append(cue._replace(text=text, words=words, new_turn=new_turn))
+        if cue.text:
+            spoken.append(cue._replace(new_turn=new_turn))
             new_turn = False
     return _in_order(spoken, source)
 
 
 def _plain(cue: Cue) -> Cue:
     words = tuple(word for raw in cue.words for word in _plain_words(raw))
-    lines = (
-        [join_words(word.text for word in words)]
-        if words
-        else map(one_line, cue.text.replace("\u2060", "").split("\n"))
-    )
+    # Our own SRT has word joiners, which keep players from acting on text that looks like a tag.
+    lines = [join_words(w.text for w in words)] if words else map(one_line, cue.text.replace("\u2060", "").split("\n"))
+    text = "\n".join(filter(None, map(strip_sounds, lines)))
     speaker = one_line(cue.speaker or "") or None
-    return Cue("\n".join(filter(None, lines)), *_span(cue.start, cue.end), speaker, words, cue.new_turn)
+    return Cue(text, *_span(cue.start, cue.end), speaker, align(text, words), cue.new_turn)
 
 
 def _plain_words(word: Word) -> Iterator[Word]:

@@ -59,7 +59,8 @@ def matches(source: Source) -> bool:
 
 
 def read(source: Source) -> list[Cue]:
-    entries = source.choose(_recordings(source.document(dict[str, Any])))
+    document = source.root if len(source.entries) == 1 else source.document(dict[str, Any])
+    entries = source.choose(_recordings(document))
     results = [result for result in source.each(_camel(entries), _Result, "result") if result.alternatives]
     source.state_language(results[0].language_code if results else None)
     if len(results) > 1 and _repeats_the_rest(results):

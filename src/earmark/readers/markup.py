@@ -19,14 +19,19 @@ _SOUNDS = (
     r"|смех|음악|박수|웃음|音[乐樂楽]|掌[声聲]|鼓掌|拍手|笑[声聲い]?"
 )
 _SOUND = re.compile(
-    rf"\[ ?(?:\w+ ){{0,2}}(?:{_SOUNDS})(?: \w+){{0,2}} ?\]|[(（【<*] ?(?:\w+ )?(?:{_SOUNDS})(?: playing)? ?[)）】>*]|[♪♫♬]+",
+    rf"\[ ?(?:\w+ ){{0,2}}(?:{_SOUNDS})(?: \w+){{0,2}} ?\]"
+    rf"|[(（【<*] ?(?:\w+ )?(?:{_SOUNDS})(?: playing)? ?[)）】>*]|[♪♫♬]+",
     re.IGNORECASE,
 )
 _MAY_HOLD_SOUND = re.compile(r"[\[(（【<*♪♫♬]")
-_ONLY_A_MARK = re.compile(r"(?:\[[^\[\]]{1,60}\] ?)+|\([^().?!]{1,40}\)")
+_BRACKETED = re.compile(r"(?:\[[^\[\]]{1,60}\] ?)++|[-–—]")
+_IN_PARENTHESES = re.compile(r"\([^().?!]{1,40}\)")
 _CENSORED = re.compile(r"\[\s__\s\]")
 
 _MARKDOWN_LINE = re.compile(r"^(?:#{1,6} |> |[-*_=]{3,}+\s*$|```\w{0,12}$)|\\$| \{#[^{}]{1,80}\}\s*$")
+_UNPAIRED_BOLD = re.compile(
+    r"^\*\*$|(?<=[\w)])\*\*(?= +(?:\d+:|\w+ transcription))"
+)  # Teams breaks a line inside bold type
 _MARKDOWN_SPAN = re.compile(
     r"\*\*(?=[^\s*])([^*]{1,300})\*\*|(?<![\w*])\*(?=\w)([^*]{1,300}[.:])\*(?!\w)"
     r"|\[([^\[\]]{1,200})\]\((?:https?:|mailto:|[#?])[^()\s]{0,500}\)|\\([-.!#*_\[\]()<>&+=])"
@@ -34,11 +39,12 @@ _MARKDOWN_SPAN = re.compile(
 
 
 def strip_markdown(line: str) -> str:
-    line = _MARKDOWN_LINE.sub("", line)
+    line = _MARKDOWN_LINE.sub("", line).replace("&nbsp;", " ")
     if "*" in line or "](" in line or "\\" in line:
         for _ in range(2):  # a link inside bold type
             line = _MARKDOWN_SPAN.sub(lambda span: span[span.lastindex or 0], line)
-    return line.replace("&nbsp;", " ").removeprefix("**").replace("** ", " ", line.count("**") == 1)
+        line = _UNPAIRED_BOLD.sub("", line)
+    return line
 
 
 def strip_tags(text: str) -> str:
@@ -48,9 +54,11 @@ def strip_tags(text: str) -> str:
     return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text) if "&" in text else text
 
 
-def strip_sounds(text: str) -> str:
+def strip_sounds(line: str) -> str:
     """Remove descriptions of sounds. Amid speech, [inaudible] and YouTube's [__] stay: they stand for words."""
-    if not _MAY_HOLD_SOUND.search(text):
-        return text
-    text = " ".join(_SOUND.sub(" ", _CENSORED.sub("[__]", text)).split())
-    return "" if _ONLY_A_MARK.fullmatch(text) or not any(map(str.isalnum, text)) else text
+    return " ".join(_SOUND.sub(" ", _CENSORED.sub("[__]", line)).split()) if _MAY_HOLD_SOUND.search(line) else line
+
+
+def is_description(line: str, *, in_caption: bool) -> bool:
+    """A line that is all in brackets tells of the scene, in whatever words. Prose has other uses for round ones."""
+    return bool(_BRACKETED.fullmatch(line) or (in_caption and _IN_PARENTHESES.fullmatch(line)))

@@ -18,10 +18,24 @@ def matches(source: Source) -> bool:
     sample = "\n".join(source.lines[:2000])[:100_000]
     if _MARKUP_START.match(sample):
         raise source.error("a web page or XML, not a transcript; save the transcript as text, SRT or WebVTT")
+    if _is_table(source.sample):
+        raise source.error(
+            "a table with no column named text; name the column of speech so, or give --input-format text"
+        )
     symbols, letters = sum(map(sample.count, "{}=_\\|;<>/")), sum(map(str.isalpha, sample))
     if (symbols > 10 and symbols > letters / 12) or sum(map(str.isdigit, sample)) > letters:
         raise source.error("data or code, not a transcript; if it is speech, give --input-format text")
     return True
+
+
+def _is_table(lines: Sequence[str]) -> bool:
+    for delimiter in "\t;," if len(lines) > 1 else "":
+        headings = lines[0].split(delimiter)
+        are_headings = all(re.fullmatch(r'"?\w[^.?!:]{0,30}', heading) for heading in headings)
+        rows = sum(line.count(delimiter) >= len(headings) - 1 for line in lines)
+        if len(headings) > 1 + (len(lines) < 5) and are_headings and rows > 0.9 * len(lines):
+            return True
+    return False
 
 
 def read(source: Source) -> Iterator[Cue]:

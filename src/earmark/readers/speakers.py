@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
+from earmark.readers.alignment import align
+from earmark.readers.markup import is_description
 from earmark.text.cues import Cue
 from earmark.text.words import count_words, has_unspaced, join_words
 from earmark.transcript import Word
@@ -23,12 +25,15 @@ _NUMBERED = re.compile(
 _ASIDE = re.compile(r"[(（\[][^()（）\[\]]*[)）\]]| [-–|/@] .*")
 _PARTICLES = frozenset("al bin da de del della den der di do dos du e el la le of ten ter van von y zu & and".split())
 _NOT_NAMES = frozenset(
-    """action actions again agenda also and answer attendees background but caution chapter conclusion context date
-    day decision decisions description disclaimer duration edit error example fact figure finally first fourth goal
-    hint http https idea important info item keywords language lastly length lesson link listen location look meeting
-    nb next no note notes now number okay option p.s. part participants phase plus point problem ps question reason
-    remember reminder result results rule second section see slide so solution source speakers status step subject
-    summary third three time tip title todo topic transcript two one update url warning website well yes""".split()
+    """
+    action actions again agenda also and answer attendees author background but caution chapter conclusion context
+    course date day decision decisions description disclaimer duration edit error example fact figure finally first
+    fourth goal hint http https idea important inaudible info item keywords language lastly lecture length lesson
+    link listen location look meeting more nb next no note notes now number okay one option p.s. part participants
+    phase plus point problem ps question reason remember reminder result results rule second section see slide so
+    solution source speakers status step subject summary thing third three time tip title todo topic transcript two
+    unclear unintelligible update url warning website well yes
+    """.split()
 )
 _CHINESE_NOT_NAME = re.compile(
     "[说說是问問道的了吗嗎们們]$|^(?:第.|[我你他她这這那]|注意|比如|例如|首先|其次|最[后後]|另外|所以|[总總][结結之]|[结結][论論果]|"
@@ -50,17 +55,17 @@ def split_label(line: str) -> tuple[str | None, str]:
     match = _LABEL.match(line) if line.startswith(("[", "【", "(")) or ":" in line or "：" in line else None
     if match is None:
         return None, line
-    label = (match["bracketed"] or match["numbered"] or match["plain"]).strip()
-    if match["bracketed"] and not match["colon"]:
-        from earmark.readers.markup import strip_sounds
-
-        if match.end() == len(line) or not strip_sounds(f"{match[0]} x").startswith(line[0]) or not is_name(label):
-            return None, line
-    return label, line[match.end() :]
+    label, speech = (match["bracketed"] or match["numbered"] or match["plain"]).strip(), line[match.end() :]
+    is_bare = match["bracketed"] and not match["colon"]  # as [Maya] is, but so are [1] and [Inaudible]
+    if not label or (is_bare and not (speech and label[0].isalpha() and is_name(label))):
+        return None, line
+    return label, speech
 
 
 def is_name(label: str) -> bool:
     """Whether a label looks like a name on its own: "Okafor, Ada (Sales)" does, "One more thing" does not."""
+    if len(label) > 100:
+        return False
     if _NUMBERED.fullmatch(label) or re.fullmatch(r"\+?\d[\d *()-]*|\S+@\S+", label):
         return True
     name = _ASIDE.sub("", label).strip()
@@ -69,9 +74,7 @@ def is_name(label: str) -> bool:
         return False
     if has_unspaced(name):
         return count_words(name) <= 8 and not _CHINESE_NOT_NAME.search(name)
-    if words[0].lower() in _NOT_NAMES and (len(words) == 1 or words[1].isdigit() or words[1].lower() in _NOT_NAMES):
-        return False
-    if name.isupper() and len(words) > 2 and words[0].lower() in _NOT_NAMES:
+    if all(word.lower() in _NOT_NAMES or word.isdigit() for word in words):
         return False
     return words[-1] not in _PARTICLES and all(w in _PARTICLES or not w[0].islower() or not w.islower() for w in words)
 
@@ -79,7 +82,7 @@ def is_name(label: str) -> bool:
 def with_speakers(cues: Sequence[Cue]) -> list[Cue]:
     """Cues whose text may hold several lines, cut where the speaker changes and with `Name:` moved into `speaker`."""
     lines = [line for index, cue in enumerate(cues) for line in _lines(index, cue)]
-    names = set() if any(cue.speaker for cue in cues) else _names(lines)
+    names = set() if any(cue.speaker for cue in cues) else _names(lines, any(cue.start is not None for cue in cues))
     return [
         part for index, group in groupby(lines, lambda line: line.cue) for part in _parts(cues[index], group, names)
     ]
@@ -92,34 +95,51 @@ def _lines(index: int, cue: Cue) -> Iterator[_Line]:
         yield _Line(index, text, bool(mark), *split_label(text))
 
 
-def _names(lines: Sequence[_Line]) -> set[str]:
-    """The labels that are speakers. A colon in speech is rare, unlike a name and seldom repeated."""
+def _names(lines: Sequence[_Line], timed: bool) -> set[str]:
+    """The labels that are speakers. A colon in speech is rare, and what precedes it is unlike a name and not repeated."""
     counts = Counter(line.label for line in lines if line.label)
-    if not counts:
+    likely = {label for label, count in counts.items() if is_name(label) or (count > 2 and _could_be_name(label))}
+    recurring = {label for label, count in counts.items() if count > 1}
+    if not likely and not recurring:
         return set()
-    likely = {label for label in counts if is_name(label)}
-    recurring = {label for label in counts if counts[label] > 1}
     openers = [next(group) for _, group in groupby(lines, lambda line: line.cue)]
-    labelled = sum(line.label in likely or line.label in recurring for line in openers)
-    if max(labelled / len(openers), counts.total() / len(lines) - 0.2) > 0.6 and (likely or len(lines) > 2):
-        # Nearly every cue is labelled, so "jsmith" and "dave's phone" are names too.
-        odd = {label for label in counts.keys() - likely if counts[label] > 2 or _could_be_name(label, counts[label])}
-        return likely | odd if likely or recurring else set()
-    lower_case = {word for line in lines for word in line.speech.split() if word.islower()}
-    likely -= {label for label in likely - recurring if label.lower() in lower_case and len(label) > 1}
-    after_stop = {b.label for a, b in pairwise(lines) if b.marked or not a.text or _SENTENCE_END.search(a.text)}
-    likely &= recurring | after_stop | {line.label for line in lines[:5]} | set(filter(_NUMBERED.fullmatch, likely))
-    opens_the_file = lines[0].label in likely or (len(likely) > 1 and any(line.label in likely for line in lines[:5]))
-    if opens_the_file or len(likely & recurring) > 1 or any(map(_NUMBERED.fullmatch, likely)):
-        return likely | {label for label in recurring if counts[label] > 2 and _could_be_name(label, 1)}
-    return {line.label for line in lines if line.marked and line.label in likely and line.label.isupper()}
+    share = sum(line.label in likely or line.label in recurring for line in openers) / len(openers)
+    if share > 0.6 or counts.total() > 0.8 * len(lines):
+        # Nearly every cue has a name, so odd ones such as "jsmith" count too.
+        odd = {label for label in counts if label in recurring or label.islower() or (share > 0.9 and len(lines) > 20)}
+        return likely | {label for label in odd if _could_be_name(label) or counts[label] > 2}
+    return _occasional_names(lines, likely, recurring, timed)
 
 
-def _could_be_name(label: str, count: int) -> bool:
+def _occasional_names(lines: Sequence[_Line], likely: set[str], recurring: set[str], timed: bool) -> set[str]:
+    """Names that stand only where the speaker changes. One that occurs once must begin a turn and not be a word."""
+    lower_case = {word for line in lines for word in line.speech.split() if len(word) > 1 and word.islower()}
+    opening = {line.label for line in lines[:5]}
+    begin_turns = {
+        line.label
+        for before, line in pairwise([lines[0], *lines])
+        if line.label
+        and (line.marked or line.label in opening or _SENTENCE_END.search(before.text))
+        and line.label.lower() not in lower_case
+        and (timed or not _is_heading(line.speech))
+    }
+    numbered = set(filter(_NUMBERED.fullmatch, likely))
+    names = likely & (recurring | begin_turns | numbered)
+    if lines[0].label in names or (len(names) > 1 and names & opening) or len(names & recurring) > 1 or numbered:
+        return names
+    return {line.label for line in lines if line.marked and line.label in names and line.label.isupper()}
+
+
+def _is_heading(text: str) -> bool:
+    """As after "Biology 101:"."""
+    return 0 < count_words(text) < 7 and not _SENTENCE_END.search(text)
+
+
+def _could_be_name(label: str) -> bool:
     if has_unspaced(label):
-        return count > 1 or label in ("我", "你")
-    words = label.split()
-    return words[0].lower() not in _NOT_NAMES and (count > 1 or (len(words) <= 2 and not label[0].isupper()))
+        return count_words(label) <= 8 and not label.endswith(("说", "說", "是"))
+    words = _ASIDE.sub("", label).lower().split()
+    return 0 < len(words) <= 3 and words[0] not in _NOT_NAMES and words[-1] not in ("said", "says", "is", "was", "this")
 
 
 def _parts(cue: Cue, lines: Iterable[_Line], names: set[str]) -> Iterator[Cue]:
@@ -128,7 +148,9 @@ def _parts(cue: Cue, lines: Iterable[_Line], names: set[str]) -> Iterator[Cue]:
         named = line.label in names
         if named or line.marked or not turns:
             turns.append((line.label if named else cue.speaker, line.marked or (cue.new_turn and not turns), []))
-        turns[-1][2].append(line.speech if named else line.text)
+        speech = line.speech if named else line.text
+        if not is_description(speech, in_caption=cue.end is not None):
+            turns[-1][2].append(speech)
     texts = [join_words(parts) for _, _, parts in turns]
     if cue.words:
         yield from _word_parts(cue, turns, texts)
@@ -140,8 +162,6 @@ def _parts(cue: Cue, lines: Iterable[_Line], names: set[str]) -> Iterator[Cue]:
 
 
 def _word_parts(cue: Cue, turns: list[tuple[str | None, bool, list[str]]], texts: list[str]) -> Iterator[Cue]:
-    from earmark.readers.alignment import align
-
     if texts == [cue.text]:
         yield cue
         return

@@ -4,6 +4,8 @@ import csv
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from earmark.readers.source import Source
@@ -15,7 +17,7 @@ from earmark.transcript import Word
 # For each role, its headings from the likeliest on, without case, spaces or units.
 _HEADINGS = {
     "text": "text transcript transcription utterance sentence speech content dialogue dialog caption subtitle body"
-    " words word punctuatedword line message value texte texto 文本 内容 內容 文字 发言内容 發言內容 字幕",
+    " words word punctuatedword line texte texto 文本 内容 內容 文字 发言内容 發言內容 字幕",
     "start": "start starttime begin begintime from in timestamp time timecode offset onset tmin starttimestamp"
     " starttimecode beginn début inicio 开始 开始时间 開始 開始時間 时间 時間",
     "end": "end endtime stop stoptime to out finish tmax endtimestamp endtimecode ende fin 结束 结束时间 結束 結束時間",
@@ -31,7 +33,8 @@ _UNIT = re.compile(
 )
 _DELIMITERS = "\t,;|"
 _TITLE_LINES = 15
-_SLOWEST_SPEECH = 0.08  # words a second: as far below speech as it is above speech with milliseconds taken for seconds
+_LINES_IN_A_CELL = 100
+_FASTEST_SPEECH = 25  # words a second, with room to spare; pauses can make speech as slow as they like
 _GUARDED_FORMULA = re.compile(r"^'(?=[-=+@＝＋－＠])")
 _GROUPED = re.compile(r"\d{1,3}(?:([., '])\d{3})(?:\1\d{3})+|\d{1,3}(?:,\d{3})+\.\d+|\d{1,3}(?:\.\d{3})+,\d+")
 
@@ -62,7 +65,7 @@ def read(source: Source) -> Iterator[Cue]:
         recordings[name].append((number, row))
     rows = source.choose(recordings)
     by_word = len(rows) > 1 and all(" " not in row["text"] and count_words(row["text"]) <= 2 for _, row in rows)
-    scale = _scale(rows, source.time_unit or layout.unit)
+    scale = 0.001 if (source.time_unit or layout.unit or _believable_unit(rows)) == "ms" else 1
     for number, row in rows:
         times = {role: _time(row[role], scale) for role in ("start", "end", "duration") if row.get(role)}
         for role in (role for role, time in times.items() if time is None):
@@ -75,24 +78,19 @@ def read(source: Source) -> Iterator[Cue]:
 
 
 def _layout(source: Source) -> _Layout | None:
-    filled = (pair for pair in enumerate(source.lines) if pair[1].strip(" \t,;"))
-    for (number, line), _ in zip(filled, range(_TITLE_LINES), strict=False):
-        for delimiter in _DELIMITERS if len(line) < 5000 else ():
-            cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+    filled = (pair for pair in enumerate(source.lines, 1) if pair[1].strip(" \t,;"))
+    for number, line in islice(filled, _TITLE_LINES):
+        for delimiter in _DELIMITERS:
+            cells = next(csv.reader([line[:5000]], delimiter=delimiter, skipinitialspace=True))
             columns = _columns(cells)
-            is_heading = len(columns) > 1 or _is_followed_by_rows(
-                source.lines[number + 1 : number + 6], delimiter, cells
-            )
-            if "text" in columns and is_heading:
+            if "text" not in columns or any(len(cell.split()) > 5 or len(cell) > 60 for cell in cells):
+                continue
+            below = csv.reader([row[:5000] for row in source.lines[number : number + 5] if row], delimiter=delimiter)
+            if len(columns) > 1 or (len(cells) > 1 and {*map(len, below)} == {len(cells)}):
                 unit = _UNIT.search(cells[columns["start"]].strip()) if "start" in columns else None
                 named = "ms" if unit and unit[1] else "s" if unit and unit[2] else None
-                return _Layout(number + 1, delimiter, len(cells), columns, named)
+                return _Layout(number, delimiter, len(cells), columns, named)
     return _headless(source)
-
-
-def _is_followed_by_rows(lines: Sequence[str], delimiter: str, cells: Sequence[str]) -> bool:
-    rows = csv.reader([line[:5000] for line in lines if line.strip()], delimiter=delimiter)
-    return len(cells) > 1 and all(len(cell.split()) < 4 for cell in cells) and {*map(len, rows)} == {len(cells)}
 
 
 def _columns(cells: Sequence[str]) -> dict[str, int]:
@@ -125,9 +123,8 @@ def _rows(source: Source, layout: _Layout) -> Iterator[_Row]:
             source.fault(number, "skipped a row that has too few columns")
             continue
         if last == layout.width - 1:  # text with delimiters in it, and no quotes around it
-            cells[last:] = [
-                layout.delimiter.join(cells[last:]).strip().rstrip(layout.delimiter * (len(cells) > layout.width))
-            ]
+            text = layout.delimiter.join(cells[last:])
+            cells[last:] = [text if "".join(cells[last + 1 :]).strip() else cells[last]]
         elif any(cell.strip() for cell in cells[layout.width :]):
             source.fault(number, "a row has too many columns, so its text may be cut short; put the text in quotes")
         row = {role: cells[index].strip() for role, index in layout.columns.items() if index < len(cells)}
@@ -142,27 +139,26 @@ def _is_heading(cells: Sequence[str], layout: _Layout) -> bool:
 
 
 def _cells(source: Source, layout: _Layout) -> Iterator[tuple[int, list[str]]]:
-    """Rows by the rules of CSV. Whisper's TSV has no quoting, so where those rules fail, a quote is only a quote."""
+    """Each row with its line number. Where the rules of CSV fail, a quote is only a quote."""
     lines, number = source.lines, layout.first_row
+    is_whispers = lines[number - 1] == "start\tend\ttext"  # which has no quoting
     while number < len(lines):
-        line, used = lines[number].rstrip(" "), 1
-        cells = line.split(layout.delimiter)
-        if any(cell.lstrip().startswith('"') for cell in cells):
-            following = (lines[index].rstrip(" ") + "\n" for index in range(number, min(number + 200, len(lines))))
-            for escape in ("\\", None) if '\\"' in line else (None,):  # older whisper.cpp wrote \"
-                try:
-                    reader = csv.reader(
-                        following, delimiter=layout.delimiter, strict=True, escapechar=escape, skipinitialspace=True
-                    )
-                    quoted = next(reader)
-                except (csv.Error, StopIteration):
-                    following = (text for text in [line])
-                    continue
-                if reader.line_num == 1 or not _is_row(lines[number + 1], layout):
-                    cells, used = quoted, reader.line_num
-                break
+        cells, used = lines[number].split(layout.delimiter), 1
+        if any(cell.lstrip().startswith('"') for cell in cells) and ('""' in lines[number] or not is_whispers):
+            cells, used = _quoted(lines[number : number + _LINES_IN_A_CELL], layout) or (cells, used)
         yield number + 1, cells
         number += used
+
+
+def _quoted(lines: Sequence[str], layout: _Layout) -> tuple[list[str], int] | None:
+    for escape in (None, "\\"):  # older whisper.cpp put a backslash before a quote
+        ended = (line.rstrip(" ") + "\n" for line in lines)
+        reader = csv.reader(ended, delimiter=layout.delimiter, escapechar=escape, skipinitialspace=True, strict=True)
+        with suppress(csv.Error):
+            cells = next(reader)
+            if reader.line_num == 1 or not _is_row(lines[1], layout):
+                return cells, reader.line_num
+    return None
 
 
 def _is_row(line: str, layout: _Layout) -> bool:
@@ -170,27 +166,19 @@ def _is_row(line: str, layout: _Layout) -> bool:
     return start is not None and len(cells) >= layout.width and seconds(cells[start]) is not None
 
 
-def _scale(rows: Sequence[_Row], unit: str | None) -> float:
-    """Seconds in one unit of a bare number: the unit in which the words come at a believable rate."""
-    if unit is None:
-        spans = [
-            (
-                count_words(row["text"]),
-                _time(row.get("start", ""), 1),
-                _time(row.get("end") or after.get("start", ""), 1),
-            )
-            for (_, row), (_, after) in zip(rows, [*rows[1:], (0, {})], strict=True)
-        ]
-        rates = sorted(
-            words / (end - start) for words, start, end in spans if start is not None and end and end > start
-        )
-        unit = "ms" if rates and rates[len(rates) // 2] < _SLOWEST_SPEECH else "s"
-    return 0.001 if unit == "ms" else 1
+def _believable_unit(rows: Sequence[_Row]) -> str:
+    """Milliseconds, unless the words would then come faster than anyone speaks."""
+    rates = []
+    for (_, row), (_, following) in pairwise([*rows, (0, {})]):
+        start, end = _time(row.get("start", ""), 1), _time(row.get("end") or following.get("start", ""), 1)
+        if start is not None and end is not None and end > start:
+            rates.append(1000 * count_words(row["text"]) / (end - start))
+    return "ms" if rates and sorted(rates)[len(rates) // 2] < _FASTEST_SPEECH else "s"
 
 
 def _time(cell: str, scale: float) -> float | None:
     text = cell.strip(" []()'")
-    if ":" in text:
+    if ":" in text or ";" in text:
         return seconds(text)
     if _GROUPED.fullmatch(text):
         point = "" if text.count(text[-4]) > 1 and not text[-4].isdigit() else re.findall(r"\D", text)[-1]

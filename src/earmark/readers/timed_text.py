@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from earmark.readers import turns
 from earmark.readers.source import Source
-from earmark.readers.speakers import is_name
+from earmark.readers.speakers import is_name, split_label
 from earmark.readers.times import CLOCK, seconds
 from earmark.text.cues import Cue
 
@@ -16,7 +16,8 @@ _STAMP = rf"(?:(?P<bracket>[\[(（【]) ?)?{_SPAN}(?(bracket) ?[\])）】]|(?=$|
 _REST = r"(?P<colon> ?[:：]| {1,3}[-–—|](?= ))?\s*+(?P<text>.*)"
 _TIME_FIRST = re.compile(rf"(?:[-*•] |@)?{_STAMP}{_REST}")
 _NAME_FIRST = re.compile(
-    rf"@?(?P<name>[^:：\s][^:：]{{0,79}}?)(?P<gap>\s{{1,20}}(?:[-–—|•·] )?|[:：] ?(?=\S{{4,12}}$)|(?=[(（\[])){_STAMP}{_REST}"
+    rf"@?(?P<name>[^:：\s][^:：]{{0,79}}?)(?P<gap>\s{{1,20}}(?:[-–—|•·] )?|[:：] ?(?=\S{{4,12}}$)|(?=[(（\[]))"
+    rf"{_STAMP}{_REST}"
 )
 _SECONDS_FIRST = re.compile(
     r"\[ ?(?P<start>\d{1,6}\.\d{1,3})s? ?(?:-{1,2}>|-) ?(?P<end>\d{1,6}\.\d{1,3})s?\] *(?P<text>.*)"
@@ -29,14 +30,18 @@ _LEEWAY = 60
 
 
 def matches(source: Source) -> bool:
-    marks = _marks(source)
+    lines, marks = source.plain_lines, _marks(source)
     if not marks:
         return bool(_INSIDE.search(source.text))
-    filled = [number for number, line in enumerate(source.plain_lines) if line]
-    first = min(marks)
+    filled = [number for number, line in enumerate(lines) if line]
+    first, share = min(marks), len(marks) / len(filled)
+    starts_at_top = filled.index(first) < 10
     if len(marks) == 1:
-        return filled.index(first) < 10 and bool(re.search(r"^\[\d|  \d+:\d\d$", source.plain_lines[first]))
-    return len(marks) > len(filled) / 40 and (filled.index(first) < 10 or len(marks) > len(filled) / 5)
+        return starts_at_top and bool(re.search(r"^\[\d|  \d+:\d\d$", lines[first]))
+    are_bare = all(lines[n][0].isdigit() and mark.text and not split_label(mark.text)[0] for n, mark in marks.items())
+    if are_bare and (marks[first].start or 0) > _LEEWAY:
+        return share > 0.6  # else prose with a few times of day
+    return share > (1 / 40 if starts_at_top else 1 / 5)
 
 
 def read(source: Source) -> Iterator[Cue]:
@@ -63,52 +68,32 @@ def _marks(source: Source) -> dict[int, Cue]:
     if len(headings) >= sum(bool(match["text"]) for match in leading.values()):
         leading = headings | {number: match for number, match in leading.items() if not match["text"]}
     bracketed = sum(match[0].startswith(("[", "(")) for match in leading.values()) > len(leading) / 2
-    found = {
-        number: match
-        for number, match in sorted(leading.items())
-        if not (_MERIDIEM.match(match["text"]) and not bracketed) and not (bracketed and match[0][0].isdigit())
+    said = {
+        n for n, match in leading.items() if match[0][0].isdigit() and (bracketed or _MERIDIEM.match(match["text"]))
     }
-    return _with_names(source, _in_sequence(found))
+    return _in_sequence({number: leading[number] for number in sorted(leading.keys() - said)})
 
 
 def _is_heading(match: re.Match[str], count: int) -> bool:
     """`Maya  1:02` is one, and "let's meet at 10:30" is not."""
-    name = match["name"]
+    name, is_set_apart = match["name"], match["gap"].startswith(("  ", "\t"))
     if _DATE.search(name) and count < 2:
         return False
-    if match["text"]:
-        return (
-            is_name(name)
-            and bool(match["colon"] or match["bracket"] or len(match["gap"]) > 1 or name[-1].isdigit())
-            or bool(match["colon"] and match["bracket"])
-        )
-    return match["gap"].startswith(("  ", "\t")) or count > 1 or is_name(name)
+    if not match["text"]:
+        return is_set_apart or count > 1 or is_name(name)
+    if match["colon"] and match["bracket"]:
+        return True
+    return is_name(name) and bool(match["colon"] or match["bracket"] or is_set_apart or name[-1].isdigit())
 
 
 def _in_sequence(found: dict[int, re.Match[str]]) -> dict[int, Cue]:
     """Without any bare time that is far from its neighbours, as it was probably said."""
     starts = [seconds(match["start"]) or 0 for match in found.values()]
+    padded = [*starts[:1], *starts, *starts[-1:]]
     marks = {}
-    for position, (number, match) in enumerate(found.items()):
-        before, start, after = (
-            starts[max(position - 1, 0)],
-            starts[position],
-            starts[min(position + 1, len(starts) - 1)],
-        )
+    for (number, match), before, start, after in zip(found.items(), padded, starts, padded[2:], strict=False):
         is_stray = before <= after and not before - _LEEWAY <= start <= after + _LEEWAY
         groups = match.groupdict()
         if not is_stray or groups.get("bracket") or len(groups.get("gap", "")) > 1:
             marks[number] = Cue(match["text"], start, seconds(match["end"] or ""), groups.get("name"))
     return marks
-
-
-def _with_names(source: Source, marks: dict[int, Cue]) -> dict[int, Cue]:
-    """In `0:01 - Maya` above a paragraph, what follows the time is a name."""
-    texts = Counter(mark.text.rstrip(":：") for mark in marks.values() if mark.text)
-    named = sum(
-        count for text, count in texts.items() if is_name(text) and not text.endswith(turns.STOPS) and ":" not in text
-    )
-    speech_lines = sum(map(bool, source.plain_lines[min(marks, default=0) :])) - len(marks)
-    if named <= 0.7 * len(marks) or speech_lines < 0.8 * len(marks) or any(mark.speaker for mark in marks.values()):
-        return marks
-    return {number: mark._replace(text="", speaker=mark.text.rstrip(":：")) for number, mark in marks.items()}

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from earmark.readers.source import Source
-from earmark.readers.speakers import split_label
+from earmark.readers.speakers import is_name, split_label
 from earmark.text.cues import Cue
 from earmark.text.words import count_words
 
@@ -13,37 +13,71 @@ from earmark.text.words import count_words
 Marks = Mapping[int, Cue]
 
 _CREDIT = re.compile(r"Transcribed by (?:https://)?otter\.ai$", re.IGNORECASE)
-_EVENT = re.compile(r"(?:.{1,80} )?(?:(?:started|stopped) transcription|(?:joined|left) the meeting)$")
+_EVENT = re.compile(r"(?:.{1,80} )?(?:started|stopped) transcription$")
 _TRANSCRIPTION = re.compile(
     "tran?s[ck]ri|transcrip|транскри|расшифров|[转轉听聽][录錄写寫]|謄寫|文字起こし|トランスクリプ|전사|기록", re.I
 )
+_DAMAGED_TIME = re.compile(r"\[(?=[^\]]*\d)[\w?]{0,3}(?::[\w?]{0,3}){1,2}\] ?")
 STOPS = tuple(".?!。？！")
 
 
-def cues(source: Source, marks: Marks, stop: int | None = None) -> Iterator[Cue]:
-    """A cue for each mark, with the lines up to the next one. `stop` is where the speech ends."""
+def cues(source: Source, marks: Marks) -> Iterator[Cue]:
+    """A cue for each mark, with the lines up to the next one."""
     if not marks:
         return
-    lines, numbers = source.plain_lines[:stop], list(marks)
+    lines, numbers = list(source.plain_lines), list(marks)
+    marks = _with_names(lines, marks)
     names = {mark.speaker for mark in marks.values() if mark.speaker}
     lines = ["" if _CREDIT.match(line) or (names and _EVENT.match(line)) else line for line in lines]
     last = max((number for number in range(numbers[-1] + 1, len(lines)) if lines[number]), default=None)
-    if last is not None and _is_closing_line(lines[last], names):
+    if last is not None and names and _is_closing_line(lines[last], lines[: numbers[0]], names):
         lines[last] = ""
     opening = _first_speech(lines, numbers[0], marks)
     source.leave_out_heading(lines[:opening])
     yield Cue("\n".join(lines[opening : numbers[0]]))
     for number, following in pairwise([*numbers, len(lines)]):
-        yield marks[number]._replace(text="\n".join([marks[number].text, *lines[number + 1 : following]]))
+        body = [_without_damaged_time(source, lines[below], below) for below in range(number + 1, following)]
+        yield marks[number]._replace(text="\n".join([marks[number].text, *body]))
 
 
-def _is_closing_line(line: str, names: set[str]) -> bool:
-    """Teams' "Name stopped transcription", in any language."""
-    return len(line) < 150 and bool(_TRANSCRIPTION.search(line)) and any(_closes(line, name) for name in names)
+def _without_damaged_time(source: Source, line: str, number: int) -> str:
+    if damaged := _DAMAGED_TIME.match(line):
+        source.fault(number + 1, f"the time {damaged[0].strip()} cannot be read, so it is estimated")
+    return line[damaged.end() :] if damaged else line
 
 
-def _closes(line: str, name: str) -> bool:
-    return line.startswith(name) and not line.startswith(f"{name},") and count_words(line[len(name) :]) < 14
+def _with_names(lines: list[str], marks: Marks) -> Marks:
+    """A name may also stand alone after the time, above it or below it. Such lines are taken out of `lines`."""
+    filled = [number for number, line in enumerate(lines) if line]
+    speech_lines = len(filled) - len(marks)
+    if any(mark.speaker for mark in marks.values()):
+        return marks
+    texts = [mark.text for mark in marks.values()]
+    below = dict(pairwise(filled))
+    if _are_names(texts) and sum(below.get(number, number) not in marks for number in marks) > 0.8 * len(marks):
+        return {number: mark._replace(text="", speaker=mark.text.rstrip(":：")) for number, mark in marks.items()}
+    for neighbour in (dict(zip(filled[1:], filled, strict=False)), below):
+        places = {number: neighbour[number] for number in marks if number in neighbour}
+        names = {number: lines[place] for number, place in places.items() if place not in marks}
+        recur = len(set(names.values())) < 0.7 * len(marks)
+        if speech_lines >= 1.8 * len(marks) and len(names) == len(marks) and recur and _are_names([*names.values()]):
+            for place in places.values():
+                lines[place] = ""
+            return {number: mark._replace(speaker=names[number].rstrip(":：")) for number, mark in marks.items()}
+    return marks
+
+
+def _are_names(texts: Sequence[str]) -> bool:
+    names = [text for text in texts if len(text) < 80 and not text.endswith(STOPS)]
+    return sum(is_name(name.rstrip(":：")) and not re.search("[:：].", name) for name in names) > 0.7 * len(texts)
+
+
+def _is_closing_line(line: str, heading: Sequence[str], names: set[str]) -> bool:
+    """Teams' "Name stopped transcription" in any language, which answers a line like it in the heading."""
+    if len(line) > 120 or not _TRANSCRIPTION.search(line):
+        return False
+    was_started = any(map(_TRANSCRIPTION.search, heading))
+    return sum([was_started, line.startswith(tuple(names)), not line.endswith(STOPS)]) >= 2
 
 
 def _first_speech(lines: Sequence[str], first_mark: int, marks: Marks) -> int:

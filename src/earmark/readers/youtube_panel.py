@@ -32,7 +32,7 @@ _UNITS = [
 def _spelled(units: str) -> re.Pattern[str]:
     forms = [(unit.split("/")[0], unit.split("/")[-1]) for unit in units.split()]
     parts = [
-        rf"(?:(?:1\s?{one}|\d\d?\s?{many}|0\s?{one})(?:(?:,? |,? (?:and|und|et|y|en?) |、)(?=\d))?)?"
+        rf"(?:(?<![a-z])(?:1\s?{one}|\d\d?\s?{many}|0\s?{one})(?:(?:,? |,? (?:and|und|et|y|en?) |、)(?=\d))?)?"
         for one, many in forms
     ]
     return re.compile("".join(parts))
