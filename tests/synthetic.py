@@ -9,6 +9,7 @@ from earmark.summary import Pick, Summary
 from earmark.transcript import Transcript, Utterance
 
 RATE = 32000
+MARKUP = '</script><img src=x onerror="window.ran=1"> <!-- --> *a* _b_ [c](d) `e` {\\i1} &amp; $x$ ]]>'
 PULSE = 0.2  # seconds that a beep and a flash last
 
 

@@ -1,5 +1,6 @@
 """`earmark render`."""
 
+import os
 import sys
 from pathlib import Path, PureWindowsPath
 
@@ -27,7 +28,7 @@ def render(source: str, media: str | None, outputs: Outputs) -> None:
       earmark render summary.json --link https://youtu.be/VIDEO --format md
     """
     summary = _load(source)
-    if media is not None and not Path(media).is_file():
+    if media is not None and not os.path.isfile(media):
         raise InputError(f"{media}: no such file; check the path given to --media")
     if media is None and summary.media is not None:
         media = _locate(summary.media, Path(source).absolute().parent)
@@ -52,12 +53,12 @@ def _load(source: str) -> Summary:
 
 def _locate(media: str, folder: Path) -> str | None:
     """The recording where the summary says, or else where it would be had it moved together with the summary."""
-    if (folder / media).is_file():
+    if os.path.isfile(folder / media):
         return str(folder / media)
     parts = PureWindowsPath(media).parts  # splits at both kinds of slash
     for depth in reversed(range(1, len(parts))):
         for base in (folder, folder.parent):
-            if (candidate := base.joinpath(*parts[-depth:])).is_file():
+            if os.path.isfile(candidate := base.joinpath(*parts[-depth:])):
                 console.tell(f"the recording has moved; using {candidate}")
                 return str(candidate)
     return None

@@ -4,6 +4,7 @@ To add a format, write a module with `render(document) -> str | bytes` and give 
 something more to refuse before long work also has `check(format, media)`.
 """
 
+import os
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
@@ -114,8 +115,11 @@ def check(
         )
     if (chosen.reel or embeds) and not has_media:
         raise OutputError(f"{name}: {subject} needs the recording; name it with --media")
+    media = None if isinstance(has_media, bool) else has_media
+    if (chosen.reel or embeds) and media and not os.path.isfile(media):
+        raise OutputError(f"{name}: {subject} needs the recording, which is not at {media}; name it with --media")
     if hasattr(chosen.module, "check"):
-        chosen.module.check(chosen.name, None if isinstance(has_media, bool) else has_media)
+        chosen.module.check(chosen.name, media)
 
 
 def check_transcript(path: StrPath | None, format: str | None = None, *, has_times: bool | None = None) -> None:

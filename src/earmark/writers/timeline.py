@@ -1,8 +1,11 @@
 """The reel's cuts as a timeline for an editor, through OpenTimelineIO: its own JSON, CMX 3600 and Final Cut 7 XML."""
 
+import logging
 import math
+import os
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from fractions import Fraction
 from importlib.util import find_spec
 from pathlib import Path
@@ -15,6 +18,8 @@ from earmark.media.cuts import Cut, plan
 from earmark.media.source import Recording, probe
 from earmark.text.display import one_line
 from earmark.writers.document import Document, Timed
+
+logger = logging.getLogger(__name__)
 
 _PACKAGES = {"otio": "opentimelineio", "edl": "otio_cmx3600_adapter", "xml": "otio_fcp_adapter"}
 _TIMECODE_RATES = {*map(Fraction, (24, 25, 30, 50, 60)), *(Fraction(n * 1000, 1001) for n in (24, 30, 60))}
@@ -33,7 +38,10 @@ def render(document: Document) -> str:
     picks, media = document.timed(), document.content.media
     if not picks:
         raise OutputError(f"{document.title}: the summary has no quotes for a timeline; keep at least one")
-    edit = _Edit(otio, document, picks, probe(media) if media else None)
+    recording = probe(media) if media and os.path.isfile(media) else None
+    if recording is None:
+        logger.warning("the timeline has no recording, so runs at %s frames a second; --media names one", _DEFAULT_RATE)
+    edit = _Edit(otio, document, picks, recording)
     return {"otio": edit.otio_json, "edl": edit.edl, "xml": edit.xml}[document.format]()
 
 
@@ -118,10 +126,10 @@ class _Edit:
 
     def _origin(self) -> Any:
         """Editors address a camera's file by its own timecode."""
-        try:
-            return self.otio.opentime.from_timecode((self.recording and self.recording.timecode) or "", float(self.rate))
-        except ValueError:
-            return self._time(0)
+        if self.recording and self.recording.timecode:
+            with suppress(ValueError):
+                return self.otio.opentime.from_timecode(self.recording.timecode, float(self.rate))
+        return self._time(0)
 
     def _time(self, seconds: float) -> Any:
         return self.otio.opentime.RationalTime(round(seconds * self.rate), float(self.rate))

@@ -100,7 +100,7 @@ function onItemClick(list, entries, act) {
     const item = target.closest("[data-place]");
     const action = target.closest("[data-action]")?.dataset.action;
     if (!item || target.closest("a") || (!action && !getSelection().isCollapsed)) return;
-    act(entries[item.dataset.place], action ?? "play");
+    act(entries[item.dataset.place], action ?? "open");
   });
 }
 

@@ -9,9 +9,9 @@ const duration = summary.duration || lastEnd;
 
 const choice = new Choice(entries, data.spare);
 const player = new Player(choice, timed ? data : {});
-const quotes = new Quotes(choice, data, (entry) => {
+const quotes = new Quotes(choice, data, (entry, byButton) => {
   if (player.entry === entry) player.toggle();
-  else if (timed) player.playQuote(entry);
+  else if (player.canPlay || byButton) player.playQuote(entry);
   transcript?.point(entry);
 });
 const timeline = new Timeline(choice, timed ? duration || entries.at(-1).end : 0, (entry, position) => {
@@ -23,19 +23,18 @@ const transcript =
   summary.transcript &&
   new Transcript(
     choice,
-    (entry) => {
+    (entry, byButton) => {
       if (entry.start === null) return;
       if (player.hasRecording) player.playFrom(entry.start - data.padding);
-      else player.playQuote(entry);
+      else if (player.canPlay || byButton) player.playQuote(entry);
     },
     (found) => Object.assign(timeline, { found }).draw(),
   );
 
 function showSpeakers() {
-  const sizes = Array.from({ length: entries.length }, () => 0);
-  const voices = new Map();
+  const [sizes, voices] = [[], new Map()];
   for (const entry of entries.filter(({ pick }) => pick.speaker)) {
-    sizes[entry.voice] += entry.size;
+    sizes[entry.voice] = (sizes[entry.voice] ?? 0) + entry.size;
     voices.set(entry.voice, entry);
   }
   const total = sum(sizes, (size) => size) || 1;
@@ -43,7 +42,7 @@ function showSpeakers() {
   for (const entry of loudest.slice(0, SPEAKER_COLOURS)) {
     const label = element("span", { className: "speaker" });
     showSpeaker(label, oneLine(entry.pick.speaker), entry);
-    const part = transcript ? ` ${Math.round((100 * sizes[entry.voice]) / total)}%` : "";
+    const part = transcript ? ` (${Math.round((100 * sizes[entry.voice]) / total)}%)` : "";
     byId("speakers").append(element("li", {}, label, part));
   }
   if (voices.size > SPEAKER_COLOURS) byId("speakers").append(element("li", {}, `and ${voices.size - SPEAKER_COLOURS} more`));
@@ -54,6 +53,7 @@ function connectLength() {
   const show = () => {
     const facts = describe(choice.chosen, summary, duration);
     byId("facts").textContent = facts;
+    byId("count").textContent = counted(choice.chosen.length, "quote");
     slider.value = stops.indexOf(choice.count);
     slider.setAttribute("aria-valuetext", facts);
     byId("reset").disabled = !choice.edited;
@@ -103,10 +103,14 @@ function showMissing(asked) {
 }
 
 function showPlayer() {
-  const label = player.playing ? "Pause" : player.mode ? "Resume" : player.canPlay ? "Play summary" : "Add recording…";
+  const showIcon = (id, pause) => byId(id).querySelector("use").setAttribute("href", pause ? "#icon-pause" : "#icon-play");
+  let label = player.canPlay ? "Play summary" : "Add recording…";
+  if (player.mode === "summary") label = player.playing ? "Pause" : "Resume";
   byId("play").lastChild.textContent = label;
-  byId("play").querySelector("use").setAttribute("href", player.playing ? "#icon-pause" : "#icon-play");
-  for (const id of ["previous", "next", "speed"]) byId(id).disabled = !player.canPlay;
+  byId("toggle").setAttribute("aria-label", player.playing ? "Pause" : "Play");
+  showIcon("play", label === "Pause");
+  showIcon("toggle", player.playing);
+  for (const id of ["previous", "toggle", "next", "speed"]) byId(id).disabled = !player.canPlay;
   byId("recording").hidden = !player.showsPicture;
   document.body.classList.toggle("has-side", Boolean(transcript) || player.showsPicture);
   document.body.classList.toggle("playing", player.playing);
@@ -117,8 +121,8 @@ function showPlayer() {
 
 function showPosition() {
   const heard = player.mode ? (player.entry ?? timeline.entryAt(player.time + data.padding)) : null;
-  const time = `${clock(player.time ?? 0)} / ${clock(timeline.length)}`;
-  if (byId("clock").textContent !== time) byId("clock").textContent = time;
+  const time = clock(player.time ?? 0);
+  if (byId("elapsed").textContent !== time) byId("elapsed").textContent = time;
   if (player.time !== null) timeline.moveTo(player.time);
   quotes.mark(choice.has(heard) ? heard : null, player.mode === "summary");
   transcript?.follow(heard);
@@ -129,8 +133,12 @@ function connectPlayer() {
   player.addEventListener("change", showPlayer);
   player.addEventListener("move", showPosition);
   player.addEventListener("unplayable", () => choice.chosen.length && showMissing(true));
-  byId("play").addEventListener("click", () => (player.canPlay ? player.toggle() : picker.click()));
-  byId("recording").addEventListener("click", () => player.toggle());
+  byId("play").addEventListener("click", () => {
+    if (!player.canPlay) picker.click();
+    else if (player.mode === "summary") player.toggle();
+    else player.playSummary();
+  });
+  for (const id of ["toggle", "recording"]) byId(id).addEventListener("click", () => player.toggle());
   byId("previous").addEventListener("click", () => player.skip(-1));
   byId("next").addEventListener("click", () => player.skip(1));
   byId("speed").addEventListener("change", ({ target }) => (player.speed = Number(target.value)));
@@ -155,6 +163,8 @@ function onShortcut(event) {
 byId("tools").hidden = false;
 byId("transcript").hidden = !transcript;
 byId("transport").hidden = !timed;
+byId("untimed").hidden = timed;
+byId("total").textContent = ` / ${clock(timeline.length)}`;
 byId("dock").hidden = !timed && !transcript;
 byId("copy").addEventListener("click", copy);
 byId("save").addEventListener("click", save);

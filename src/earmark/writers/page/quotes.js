@@ -4,7 +4,7 @@ class Quotes {
   #cards = new Map();
   #current = null;
 
-  /** `play(entry)` is called when the reader clicks a quote. */
+  /** `play(entry, byButton)` is called when the reader clicks a quote. */
   constructor(choice, { link, explain }, play) {
     Object.assign(this, { choice, link, explain, list: byId("quotes") });
     this.list.setAttribute("role", "list");
@@ -14,7 +14,7 @@ class Quotes {
     onItemClick(this.list, choice.entries, (entry, action) => {
       if (action === "pin") choice.judge(entry, choice.verdicts.has(entry) ? undefined : "pinned");
       else if (action === "drop") this.#drop(entry);
-      else play(entry);
+      else play(entry, action === "play");
     });
   }
 

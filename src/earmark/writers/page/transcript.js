@@ -10,7 +10,7 @@ class Transcript {
   #tabStop = null;
   #scrolledAt = -Infinity;
 
-  /** `play(entry)` is called when the reader clicks a line, and `searched(entries)` with the matches of a search. */
+  /** `play(entry, byButton)` is called when the reader clicks a line, and `searched(entries)` with the matches. */
   constructor(choice, play, searched) {
     Object.assign(this, { choice, searched, list: byId("rows") });
     this.entries = choice.entries.filter((entry) => entry.said);
@@ -20,7 +20,7 @@ class Transcript {
     onItemClick(this.list, choice.entries, (entry, action) => {
       this.#setTabStop(entry);
       if (action === "keep") choice.judge(entry, choice.has(entry) ? "dropped" : "pinned");
-      else play(entry);
+      else play(entry, action === "play");
     });
     this.#setTabStop(this.entries[0]);
     this.list.addEventListener("keydown", (event) => this.#onKey(event));
