@@ -11,6 +11,7 @@ import json
 import os
 import re
 import warnings
+from dataclasses import dataclass
 from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
@@ -20,6 +21,7 @@ import numpy as np
 from earmark import files
 from earmark.budget import Budget
 from earmark.experiments.corpus import Document, read_corpus
+from earmark.methods.base import Choice
 from earmark.methods.selection import Allowance
 
 CACHE_VARIABLE = "EARMARK_PEER_CACHE"  # how `results.py --cache` reaches every section and worker
@@ -45,6 +47,25 @@ class _Splitter:
         import rjieba
 
         return [word for word in rjieba.cut(sentence) if _WORD.fullmatch(word)]
+
+
+@dataclass(frozen=True)
+class Sumy:
+    """A peer as a row of `earmark.experiments.evaluation.compare`."""
+
+    name: str
+    draws = 1
+
+    @property
+    def label(self) -> str:
+        return f"sumy {self.name}"
+
+    def choose(self, document: Document, budget: Budget, seed: int) -> Choice:
+        picks = sumy_picks(document, self.name, budget)
+        return Choice(picks, np.zeros(len(document.analysis)), () if picks else ("gave no summary",))
+
+    def describe(self) -> dict[str, str]:
+        return {"sumy": version("sumy")}
 
 
 def sumy_picks(document: Document, name: str, budget: Budget) -> list[int]:

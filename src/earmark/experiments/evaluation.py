@@ -80,9 +80,9 @@ class Protocol:
         return [self._trial(system, document, allowance) for system in systems]
 
     def _trial(self, system: System, document: Document, allowance: Allowance) -> Trial:
-        started = time.perf_counter()
+        started = time.process_time()
         choices = [system.choose(document, self.budget, self.seed + draw) for draw in range(system.draws)]
-        seconds = (time.perf_counter() - started) / len(choices)
+        seconds = (time.process_time() - started) / len(choices)
         draws = [measure(document, each.picks, self.metrics, stem=self.stem, chinese=self.chinese) for each in choices]
         values = {metric: float(np.mean([draw[metric] for draw in draws])) for metric in draws[0]}
         spent = np.mean([allowance.costs[list(choice.picks)].sum() for choice in choices])

@@ -131,7 +131,7 @@ def _legend(report: Report) -> list[str]:
     test = f"; p is a paired test against {report['baseline']}" if len(records) > 1 else ""
     lines = [
         f"Means over {count} document{'s' * (count > 1)}, with 95% bootstrap intervals{test}.",
-        "ROUGE is F, against extracts unless it says abstract. Fill is of the budget; time is a document's median.",
+        "ROUGE is F, against extracts unless it says abstract. Fill: of the budget. Time: median CPU a document.",
     ]
     for metric, cell in records[report["baseline"]]["metrics"].items():
         if missing := cell["values"].count(None):

@@ -67,7 +67,7 @@ def lineup(labels: Iterable[str], settings: Mapping[str, Value], profiles: list[
     for method in trained:
         if trained.count(method) > 1:
             raise OptionError(
-                f"two profiles are for {method}; give each its own row, as --method {method}:profile=FILE"
+                f"two profiles are for {method}; give each a row, as --method {method}:profile=FILE"
             )
         if all(name.partition(":")[0] != method for name in names):
             names.append(method)

@@ -38,7 +38,9 @@ def train(
     if background and method != "linguistic":
         raise OptionError(f"{method} has no language model, so it cannot use --background; use --method linguistic")
     if metric and method in TRAINERS:
-        raise OptionError(f"{method} is fitted to the labels themselves, not to a metric; leave out --metric")
+        raise OptionError(f"{method} is fitted by a rule of its own; leave out --metric")
+    if metric == "all":
+        raise OptionError("parameters are tuned for one metric; name it, as in --metric rouge-2")
     documents = read_documents(corpus)
     if method in TRAINERS:
         fit = import_module(f"earmark.experiments.{TRAINERS[method]}").fit

@@ -1,6 +1,7 @@
 """Random walks over the graph of sentence similarities, which is never held as a dense matrix."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 from scipy import sparse
@@ -27,6 +28,9 @@ def lexrank(request: Request) -> Choice:
     if threshold == 0:
         return by_score(request, centrality(unit, damping))
     links = Similarity(unit).links_above(threshold)
+    if links is None:
+        note = f"threshold={threshold:g} leaves too many links to hold, so this is continuous LexRank"
+        return replace(by_score(request, centrality(unit, damping)), notes=(note,))
     return by_score(request, _stationary(lambda flow: links @ flow, unit.shape[0], damping))
 
 

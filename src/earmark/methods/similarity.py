@@ -8,7 +8,7 @@ from scipy import sparse
 
 from earmark.errors import OptionError
 
-MAX_LINKS = 25_000_000  # 300 MB, and twice that while they are gathered
+MAX_LINKS = 15_000_000  # 240 MB, and about twice that while they are gathered
 _BLOCK = 4_000_000  # products formed at a time, at most
 
 
@@ -45,13 +45,11 @@ class Similarity:
         step = max(_BLOCK // size, 1)
         return (self.rows[start : start + step] @ self.columns for start in range(0, size, step))
 
-    def links_above(self, threshold: float) -> sparse.csr_array:
-        """Ones where W exceeds the threshold."""
+    def links_above(self, threshold: float) -> sparse.csr_array | None:
+        """Ones where W exceeds the threshold, or None if there are more than MAX_LINKS."""
         kept, links = [], 0
         for block in self.blocks():
             kept.append(block > threshold)
             if (links := links + kept[-1].nnz) > MAX_LINKS:
-                raise OptionError(
-                    f"threshold={threshold:g} leaves more than the limit of {MAX_LINKS:,} links; raise it, or use 0"
-                )
+                return None
         return sparse.vstack(kept, format="csr").astype(float)

@@ -18,11 +18,10 @@ def union_lcs(reference: Sequence[Sequence[str]], summary: Sequence[Sequence[str
     def mirror(bits: int) -> int:
         return int.from_bytes(bits.to_bytes(size, "little").translate(_MIRRORED), "big")
 
-    wanted = {word for sentence in summary for word in sentence}
-    places: dict[str, int] = {}
+    places = {word: 0 for sentence in summary for word in sentence}
     for slot, word in enumerate(slots):
-        if word in wanted:
-            places[word] = places.get(word, 0) | 1 << slot
+        if word in places:
+            places[word] |= 1 << slot
     mirrored = {word: mirror(bits) for word, bits in places.items()}
     words = int("0" + "".join("0" if word is None else "1" for word in reversed(slots)), 2)
     last_words = mirror(words & ~(words >> 1))
@@ -30,7 +29,7 @@ def union_lcs(reference: Sequence[Sequence[str]], summary: Sequence[Sequence[str
     marked = 0
     for sentence in summary:
         level, columns = words, []  # `level` is set where one more reference word leaves the LCS no longer
-        for word in filter(places.__contains__, sentence):
+        for word in sentence:
             matched = level & places[word]
             level = ((level + matched) | (level - matched)) & words
             columns.append((mirrored[word], mirror(level & ~places[word])))
