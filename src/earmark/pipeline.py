@@ -106,24 +106,17 @@ def carry_out(
     plan: Plan, source: Transcript | StrPath, options: ReadOptions, draft_model: str | None = None
 ) -> Summary:
     """Summarize one input by a plan that has been checked already."""
-    listening = not isinstance(source, Transcript) and is_recording(source, options)
-    if listening:
-        plan.check_recording(str(source), options.get("split_channels", False))
-    drafting = listening and draft_model is not None
     if isinstance(source, Transcript):
         transcript = _finished(source, options)
-    elif draft_model is not None and listening:
-        transcript = _read(source, options | {"asr_model": draft_model})
-        transcript = replace(transcript, utterances=tuple(replace(u, draft=True) for u in transcript.utterances))
-    else:
+    elif is_recording(source, options):
+        plan.check_recording(str(source), options.get("split_channels", False))
+        if draft_model is not None:
+            return _summary(plan, *_listen_twice(plan, source, options, draft_model))
         transcript = _read(source, options, suggest_draft=True)
+    else:
+        transcript = _read(source, options)
     analysis = Analysis(transcript)
-    choice = plan.choose(analysis)
-    if drafting:
-        analysis, choice = _listen_again(plan, analysis, choice, options)
-    for note in choice.notes:
-        log.warning("%s", note)
-    return _summary(plan, analysis, choice)
+    return _summary(plan, analysis, plan.choose(analysis))
 
 
 def is_recording(source: StrPath, options: ReadOptions) -> bool:
@@ -171,7 +164,7 @@ def _listening(options: ReadOptions) -> "Settings":
 
     return Settings(
         model=options.get("asr_model") or Settings.model,
-        language=_language(options),
+        language=_language(options) and options["language"],  # as given: zh-TW asks for Traditional characters
         device=options.get("device") or Settings.device,
         vocabulary=options.get("vocabulary"),
         split_channels=options.get("split_channels", False),
@@ -192,29 +185,39 @@ def _finished(transcript: Transcript, options: ReadOptions) -> Transcript:
         if not os.path.isfile(media):
             raise InputError(f"{media}: no such file; give --media the path of the recording")
         transcript = replace(transcript, media=os.path.abspath(media))
-    if names := options.get("rename_speakers"):
-        for label in names.keys() - set(transcript.speakers):
-            log.warning("%s: no speaker %r to rename; it has %s", name, label, ", ".join(transcript.speakers) or "none")
-        renamed = (replace(u, speaker=names[u.speaker]) if u.speaker in names else u for u in transcript.utterances)
-        transcript = replace(transcript, utterances=tuple(renamed))
-    return transcript
+    names = options.get("rename_speakers") or {}
+    for label in names.keys() - set(transcript.speakers):
+        log.warning("%s: no speaker %r to rename; it has %s", name, label, ", ".join(transcript.speakers) or "none")
+    return _renamed(transcript, names)
 
 
-def _listen_again(plan: Plan, draft: Analysis, choice: Choice, options: ReadOptions) -> tuple[Analysis, Choice]:
-    """Hear the picks with the good recogniser. Their lengths change, so the budget is settled afterwards."""
+def _renamed(transcript: Transcript, names: Mapping[str, str]) -> Transcript:
+    utterances = (replace(u, speaker=names[u.speaker]) if u.speaker in names else u for u in transcript.utterances)
+    return replace(transcript, utterances=tuple(utterances))
+
+
+def _listen_twice(plan: Plan, source: StrPath, options: ReadOptions, draft_model: str) -> tuple[Analysis, Choice]:
+    """Choose on a cheap draft, then hear the picks properly. Their lengths change, so the budget is settled again."""
     from earmark import recognition
 
-    settings = _listening(options | {"language": draft.language})
-    analysis, picks = draft, list(choice.picks)
+    settings = _listening(options)
+    settings.key()  # a wrong model name is refused now, not after the draft
+    heard = _read(source, options | {"asr_model": draft_model, "rename_speakers": None})  # labels name the channels
+    heard = replace(heard, utterances=tuple(replace(u, draft=True) for u in heard.utterances))
+    analysis = Analysis(_finished(heard, options))
+    choice = plan.choose(analysis)
+    picks = list(choice.picks)
     for may_add in (True, False):
-        unheard = [i for i in picks if analysis.utterances[i].draft]
-        if unheard:
-            analysis = Analysis(recognition.rehear(analysis.transcript, unheard, settings))
+        if unheard := [i for i in picks if heard.utterances[i].draft]:
+            heard = recognition.rehear(heard, unheard, settings)
+            analysis = Analysis(_renamed(heard, options.get("rename_speakers") or {}))
             picks = plan.refit(analysis, picks, choice.scores, may_add)
     return analysis, Choice(picks, choice.scores, choice.notes, choice.reasons)
 
 
 def _summary(plan: Plan, analysis: Analysis, choice: Choice) -> Summary:
+    for note in choice.notes:
+        log.warning("%s", note)
     transcript, scores = analysis.transcript, np.round(choice.scores, 6).tolist()
     picked = [transcript.utterances[i] for i in choice.picks]
     wordings = [u.text if plan.verbatim else tidy(u.text, analysis.language) for u in picked]

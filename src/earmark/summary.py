@@ -11,7 +11,7 @@ VERSION = 1
 
 
 class Pick(msgspec.Struct, frozen=True):
-    """Utterance `index` of the transcript. `text` is verbatim; `wording` is that text with words deleted for reading."""
+    """Utterance `index` of the transcript. `text` is verbatim, and `wording` that text with words deleted."""
 
     index: int
     text: str

@@ -29,7 +29,9 @@ def transcribe(source: str, paths: tuple[str, ...], format_name: str | None, **a
     from earmark import pipeline
 
     for path in paths:
+        writers.check_transcript(path)
         files.check_output(path, [source])
+    writers.check_transcript(None, format_name or "text")
     transcript = pipeline.read(source, **arguments)
     for path in paths:
         writers.write_transcript(transcript, path)

@@ -9,7 +9,7 @@ from earmark import methods
 from earmark.budget import Budget
 from earmark.errors import OptionError
 from earmark.methods.base import Choice, Request
-from earmark.methods.selection import Allowance, ranking
+from earmark.methods.selection import Allowance
 from earmark.profiles import Profile, Value
 from earmark.text.analysis import Analysis
 
@@ -39,9 +39,11 @@ def choose(
     choice = methods.get(name).run(request)
     scores = choice.scores.astype(float)
     scores = np.where(analysis.noise, scores.min(), scores)
-    picks = list(choice.picks)
+    picks = choice.picks
     if allowance.costs[allowance.eligible].sum() <= allowance.limit:
         picks = np.flatnonzero(allowance.eligible).tolist()
     elif len(picks) < budget.at_least:
-        picks = [int(i) for i in ranking(scores) if allowance.eligible[i]][: budget.at_least]
+        least = Allowance(np.ones(len(analysis)), budget.at_least, allowance.eligible)
+        choice = methods.get(name).run(replace(request, allowance=least))
+        picks = least.fill_by(scores, choice.picks)
     return replace(choice, picks=sorted(map(int, picks)), scores=scores)

@@ -20,7 +20,8 @@ _EDGES = re.compile(r"^\W+|\W+$")
 # In words (characters for Chinese): below the first a sentence is penalised, likewise above the second; none
 # is longer than the third.
 _LENGTHS = {"zh": (12, 55, 110), "ja": (12, 55, 110)}
-_USUAL_LENGTHS = (6, 26, 50)
+_USUAL_LENGTHS = (6, 26, 55)
+_KEENNESS = 0.5  # log-odds added to every cut: two halves of a sentence read better than a cut in the wrong place
 
 
 def gap_features(units: Sequence[str], gap: int) -> list[str]:
@@ -83,7 +84,7 @@ def best_ends(speech: Speech, odds: Sequence[float], first: int, stop: int, lang
     """The cuts of words `first` to `stop` with the most evidence, less a penalty for odd lengths."""
     short, long, longest = _LENGTHS.get(language, _USUAL_LENGTHS)
     penalty = np.array(
-        [2.5 * max(1 - n / short, 0) + 6 * (max(n - long, 0) / long) ** 2 * 4 for n in range(longest + 1)]
+        [2.5 * max(1 - n / short, 0) + 8 * (max(n - long, 0) / long) ** 2 - _KEENNESS for n in range(longest + 1)]
     )
     places = np.cumsum([0] + [min(max(count_words(word), 1), longest) for word in speech.words[first:stop]])
     earliest = np.searchsorted(places, places - longest).tolist()

@@ -11,8 +11,8 @@ from earmark.transcript import Utterance
 _SIGN_OFF = re.compile(
     r"\b(?:thanks?|thank you)(?: (?:so|very) much| all)? for watching\b"
     r"|\b(?:like (?:comment )?(?:share )?and|please|forget to) subscribe\b|\bsubscribe to (?:my|our|the) channel\b"
-    r"|\bsee you in (?:the|my) next (?:video|one)\b|^(?:subtitles?|captions?|transcri\w+|translat\w+) by\b|\bamara org\b"
-    r"|\buntertitel\w* (?:im auftrag|des zdf)|\bsous titr\w+ (?:réalisés|société)"
+    r"|\bsee you in (?:the|my) next (?:video|one)\b|^(?:subtitles?|captions?|transcri\w+|translat\w+) by\b"
+    r"|\bamara org\b|\buntertitel\w* (?:im auftrag|des zdf)|\bsous titr\w+ (?:réalisés|société)"
 )
 _CHINESE_SIGN_OFF = re.compile(
     "点赞订阅|订阅转发|打赏支持|[谢感]谢(?:大家|您的)?(?:观看|收看)|字幕(?:由|提供|志愿者|by)|ご視聴ありがとう"

@@ -69,10 +69,11 @@ class _Cutter:
         offsets = list(accumulate(map(len, pieces)))
         found = sentencex.get_sentence_boundaries(self.language, "".join(pieces))
         ends = {bisect_left(offsets, part["start_index"] + len(part["text"].rstrip())) for part in found}
-        for place, word in enumerate(plain[:-1]):
-            if word.endswith(("。", "？", "！")) or (
-                place in ends and _ends_sentence(word) and not _goes_on(word, plain[place + 1])
-            ):
+        for place, (word, following) in enumerate(pairwise(plain)):
+            # Its English abbreviations include "me." and "sat.", which in speech are words.
+            ordinary = self.language == "en" and word[:-1].isalpha() and word.islower() and following[0].isupper()
+            stops = (place in ends or ordinary) and _ends_sentence(word) and not _goes_on(word, following)
+            if stops or word.endswith(("。", "？", "！")):
                 yield first + place + 1
 
 

@@ -1,6 +1,7 @@
 """Fillers and stutters removed for reading. Words are only ever deleted: none is added, changed or moved."""
 
 import re
+from itertools import pairwise
 
 from earmark.text.language import FILLERS
 from earmark.text.words import HAN, has_unspaced
@@ -84,7 +85,7 @@ def _without_asides(words: list[str], keys: list[str], kept: list[int]) -> list[
     while len(kept) > 4 and keys[kept[0]] in _OPENERS and words[kept[0]].endswith(","):
         kept = kept[1:]
     dropped: set[int] = set()
-    for place, (first, second) in enumerate(zip(kept, kept[1:], strict=False)):
+    for place, (first, second) in enumerate(pairwise(kept)):
         set_off = (place == 0 or words[kept[place - 1]].endswith(",")) and words[second].endswith(",")
         if set_off and (keys[first], keys[second]) in _ASIDES:
             dropped |= {first, second}

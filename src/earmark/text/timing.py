@@ -5,18 +5,20 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
+from statistics import median
 
 from earmark.text.cues import Cue
 from earmark.text.words import UNSPACED, WIDE_PUNCTUATION, has_unspaced, separator
 from earmark.transcript import Word
 
-# Seconds for a letter. Speech slower than the second is taken to have ended, with a pause after it.
-_USUAL_PACE, _SLOWEST_PACE = 0.07, 0.13
+# Seconds for a letter. Speech slower than the last is taken to have ended, with a pause after it.
+_FASTEST_PACE, _USUAL_PACE, _SLOWEST_PACE = 0.05, 0.07, 0.13
 _LETTERS_IN_A_SYLLABLE = 4
 
 _OPENING = "“‘「『（《〈【"
+_CLOSING = rf"(?![{_OPENING}])[{WIDE_PUNCTUATION}”’…,.?!]"
 _CHINESE_WORD = re.compile(
-    rf"( ?)([{_OPENING}]*(?:[{UNSPACED}]|[^ {UNSPACED}{WIDE_PUNCTUATION}]+|[^ ])(?:(?![{_OPENING}])[{WIDE_PUNCTUATION}”’…,.?!])*)"
+    rf"( ?)([{_OPENING}]*(?:[{UNSPACED}]|[^ {UNSPACED}{WIDE_PUNCTUATION}]+|[^ ])(?:{_CLOSING})*)"
 )
 
 
@@ -101,14 +103,15 @@ def _estimate_times(speech: Speech) -> None:
         for slot in slots:
             times[slot] = round(max(time + (letters[slot] - letters[anchor]) * pace, 0), 3)
 
-    spread(range(known[0][0]), *known[0], _USUAL_PACE)
-    spread(range(known[-1][0] + 1, len(times)), *known[-1], _USUAL_PACE)
-    for (left, begin), (right, finish) in pairwise(known):
-        if right > left + 1:
-            span = max(letters[right] - letters[left], 1)
-            pace = max(finish - begin, 0) / span
-            if right % 2 == 0 and (pace > _SLOWEST_PACE + 0.3 / span or not pace):  # only the next start is known
-                pace = _SLOWEST_PACE if span < 30 and pace else _USUAL_PACE
-            spread(range(left + 1, right), left, begin, pace)
+    gaps = [(left, right, begin, finish) for (left, begin), (right, finish) in pairwise(known) if right > left + 1]
+    paces = [max(finish - begin, 0) / max(letters[right] - letters[left], 1) for left, right, begin, finish in gaps]
+    usual = min(max(median(paces), _FASTEST_PACE), _SLOWEST_PACE) if paces else _USUAL_PACE
+    spread(range(known[0][0]), *known[0], usual)
+    spread(range(known[-1][0] + 1, len(times)), *known[-1], usual)
+    for (left, right, begin, _), pace in zip(gaps, paces, strict=True):
+        span = max(letters[right] - letters[left], 1)
+        if right % 2 == 0 and (pace > _SLOWEST_PACE + 0.3 / span or not pace):  # only the next start is known
+            pace = _SLOWEST_PACE if span < 30 and pace else usual
+        spread(range(left + 1, right), left, begin, pace)
     speech.starts = times[::2]
     speech.ends = [max(start or 0.0, end or 0.0) for start, end in zip(times[::2], times[1::2], strict=True)]

@@ -1,0 +1,98 @@
+"""Training examples for `auto`: a labelled document as it is, and as users would really bring it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from msgspec.structs import replace
+
+from earmark.experiments.corpus import Document
+from earmark.methods.auto.model import evidence_of
+from earmark.text.analysis import Analysis
+from earmark.text.cues import Cue
+from earmark.text.language import stems, tokenize
+from earmark.text.segmentation import utterances_from
+from earmark.text.tidy import tidy
+from earmark.text.words import count_words, join_words
+from earmark.transcript import Transcript, Utterance
+
+
+@dataclass(frozen=True)
+class Example:
+    """`picked` has, for each utterance, the share of its words that people picked; NaN where nobody looked."""
+
+    analysis: Analysis
+    picked: np.ndarray
+    abstracts: tuple[str, ...]
+    document: str
+    original: bool = True
+    weight: float = 1
+
+
+def as_given(document: Document) -> Example:
+    picked = np.zeros(len(document.analysis)) if any(document.extracts) else _closest_to_abstracts(document)
+    for extract in document.extracts:
+        picked[list(extract)] += 1 / len(document.extracts)
+    labelled = np.full(len(picked), document.labelled_spans is None)
+    for first, last in document.labelled_spans or ():
+        labelled[first : last + 1] = True
+    return Example(document.analysis, np.where(labelled, picked, np.nan), document.abstracts, document.id)
+
+
+def _closest_to_abstracts(document: Document) -> np.ndarray:
+    """Where nobody picked utterances, the 15% that are densest in the abstracts' terms stand in."""
+    view, language = evidence_of(document.analysis).view, document.analysis.language
+    wanted = set(stems(tokenize(" ".join(document.abstracts), language), language))
+    used = np.array([term in wanted for term in view.index.terms])[view.use_terms]
+    density = view.per_token(view.over_uses(used * view.use_idf / np.sqrt(view.spread)))
+    return ((view.rank(density) >= min(0.85, view.rank(density).max())) & (density > 0)).astype(float)
+
+
+def as_brought(document: Document, random: np.random.Generator) -> Iterator[Example]:
+    """The document cut by earmark itself: as a recogniser writes it, with less known, and as bare captions."""
+    given = as_given(document)
+    utterances, language = document.transcript.utterances, document.analysis.language
+    speakers, times = random.random(2) < 0.5
+    # Whisper leaves out fillers and most of the listeners' noises.
+    heard = [
+        replace(u, text=tidy(u.text, language) if count_words(u.text) > 2 or random.random() < 0.2 else "", words=())
+        for u in utterances
+    ]
+    cues = [
+        Cue(u.text, u.start if times else None, u.end if times else None, u.speaker if speakers else None)
+        for u in heard
+    ]
+    yield _recut(given, cues, [(count_words(u.text), i) for i, u in enumerate(heard)])
+    if random.random() < 0.6:
+        yield _recut(given, *_captions(utterances))
+
+
+def _captions(utterances: Sequence[Utterance]) -> tuple[list[Cue], list[tuple[int, int]]]:
+    """Everybody's words in time order, in lower case, with no punctuation or speakers, eight to a cue."""
+    words = [
+        (start, end, bare, i)
+        for i, u in enumerate(utterances)
+        for text, start, end in [(w.text, w.start, w.end) for w in u.words] or [(t, None, None) for t in u.text.split()]
+        for bare in re.findall(r"\w[\w'-]*", text.lower())
+    ]
+    if all(word[0] is not None and word[1] is not None for word in words):
+        words.sort(key=lambda word: word[0] or 0)
+    lines: list[list[tuple[float | None, float | None, str, int]]] = []
+    for word in words:
+        if not lines or len(lines[-1]) == 8 or (word[0] or 0) - (lines[-1][-1][1] or 0) > 1:
+            lines.append([])
+        lines[-1].append(word)
+    cues = [Cue(join_words(word[2] for word in line), line[0][0], line[-1][1]) for line in lines]
+    return cues, [(count_words(text), i) for _, _, text, i in words]
+
+
+def _recut(given: Example, cues: Sequence[Cue], origins: Sequence[tuple[int, int]]) -> Example:
+    """`origins` says, in order, how many words come from which utterance; each word keeps its label."""
+    language = given.analysis.language
+    analysis = Analysis(Transcript(utterances_from(cues, language) or given.analysis.utterances, language))
+    sizes, sources = np.array(origins or [(1, 0)]).T
+    by_word = np.resize(np.repeat(given.picked[sources], sizes), analysis.lengths.sum())
+    rows = np.repeat(np.arange(len(analysis)), analysis.lengths)
+    picked = np.bincount(rows, by_word, len(analysis)) / np.maximum(analysis.lengths, 1)
+    return Example(analysis, picked, given.abstracts, given.document, original=False)

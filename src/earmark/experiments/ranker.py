@@ -1,0 +1,189 @@
+"""Fit `auto`: from nothing for the shipped weights, or from those weights to a user's own labels."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Any
+from zlib import crc32
+
+import numpy as np
+from scipy import sparse
+
+from earmark import methods, progress
+from earmark.budget import Budget
+from earmark.errors import InputError
+from earmark.experiments.corpus import Document
+from earmark.experiments.examples import Example, as_brought, as_given
+from earmark.lm import Sentences, WordModel
+from earmark.methods.auto import network
+from earmark.methods.auto.model import Model, Reading, Style, evidence_of, shipped
+from earmark.methods.auto.network import Inputs, Network
+from earmark.methods.auto.wording import BLANKS, Wording
+from earmark.profiles import Profile, Value
+from earmark.text.language import frequencies, tokenize
+
+_FOLDS = 3
+_LONGEST = 40  # words; an utterance weighs by its length, as it does in agreement, but not without limit
+_OWN_WORDS = 2000
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How long and how gently to fit. `without` names groups of signals to withhold, to measure what they add."""
+
+    steps: int = 2500
+    decay: float = 0.7
+    bag_decay: float = 1.5
+    members: int = 3
+    without: tuple[str, ...] = ()
+
+
+RECIPES = {"en": Recipe(), "zh": Recipe(400, 3, 10), "any": Recipe(1500, 1)}
+
+
+def fit(documents: Sequence[Document], *, settings: Mapping[str, Value], budget: Budget, seed: int) -> Profile:
+    """`earmark train --method auto`. The shipped model is the start and the anchor, so a few documents are enough."""
+    labelled = [document for document in documents if any(document.extracts) or document.abstracts]
+    if not labelled:
+        raise InputError("no document has extracts or abstracts; auto learns from those, see docs/evaluation.md")
+    language = Counter(document.analysis.language for document in labelled).most_common(1)[0][0]
+    examples = [as_given(document) for document in labelled]
+    model = _with_words(shipped(language), _own_words(examples))
+    with progress.task("Fitting", 2) as advance:
+        steps = int(np.clip(sum(len(example.picked) for example in examples) / 20, 300, 2000))
+        gently: dict[str, Any] = {"steps": steps, "rate": 0.005, "decay": 1.5, "bag_decay": 1.0, "seed": seed}
+        if any(example.abstracts for example in examples):
+            model = replace(model, phrases=_fit_phrases(examples, model.cue_words, start=model.phrases, **gently))
+        advance(1)
+        readings = [model.read(example.analysis) for example in examples]
+        model = replace(model, ranker=network.fit(*_ranker_data(examples, readings), start=model.ranker, **gently))
+    # Significance makes up for kinds of speech that the ranker has not seen, and now it has seen this one.
+    return model.to_profile(language, methods.settings_for("auto", {"significance": 0.5, **settings}))
+
+
+def examples_from(corpora: Sequence[Sequence[Document]], seed: int = 0) -> list[Example]:
+    """Each document as given and, unless it is recognised speech already, as users would bring it.
+
+    Every corpus weighs the same in all, whatever its size.
+    """
+    random, examples = np.random.default_rng(seed), []
+    for documents in corpora:
+        made = [as_given(document) for document in documents]
+        made += [example for d in documents if not d.true_extract_texts for example in as_brought(d, random)]
+        weight = 1 / sum(example.analysis.lengths.sum() for example in made)
+        examples += [replace(example, weight=weight) for example in made]
+    return examples
+
+
+def cue_words(corpora: Sequence[Sequence[Document]], language: str) -> list[str]:
+    """Words of speech in general and of no corpus's subject.
+
+    With several corpora, a word is out if one of them uses it over three times as often as both the others and the
+    language at large do. With one, it is in if most of the documents use it.
+    """
+    if len(corpora) == 1:
+        users = Counter(word for document in corpora[0] for word in document.analysis.vocabulary)
+        return sorted(word for word, count in users.items() if count >= 0.6 * len(corpora[0]))
+    counts = [Counter(t for d in corpus for tokens in d.analysis.tokens for t in tokens) for corpus in corpora]
+    totals, general, words = [count.total() for count in counts], frequencies(language), []
+    for word in sorted(set.intersection(*map(set, counts))):
+        rates, usual = [count[word] / total for count, total in zip(counts, totals, strict=True)], general.get(word, 0)
+        of_any_speech = min(rates) > 1.5e-5 and max(rates) > 5e-5 and usual > 4e-5
+        if min(rates) > 7e-4 or (of_any_speech and max(rates) < 3 * max(min(rates), usual)):
+            words.append(word)
+    return words
+
+
+def fit_afresh(examples: Sequence[Example], words: Sequence[str], recipe: Recipe, seed: int = 0) -> Model:
+    readings = held_out_readings(examples, words, recipe)
+    return Model(words, *_first_stage(examples, words, recipe), fit_ranker(examples, readings, recipe, seed))
+
+
+def held_out_readings(examples: Sequence[Example], words: Sequence[str], recipe: Recipe) -> list[Reading]:
+    """Each example read by a first stage that never saw its document, so that the ranker does not overtrust it."""
+    stages = [_first_stage([e for e in examples if fold_of(e.document) != k], words, recipe) for k in range(_FOLDS)]
+    return [Reading(evidence_of(e.analysis), words, *stages[fold_of(e.document)]) for e in examples]
+
+
+def fold_of(document: str) -> int:
+    """A team's meetings, such as ES2002a to ES2002d, stay together."""
+    return crc32(document.rstrip("abcd").encode()) % _FOLDS
+
+
+def fit_ranker(examples: Sequence[Example], readings: Sequence[Reading], recipe: Recipe, seed: int = 0) -> Network:
+    inputs, targets, importance = _ranker_data(examples, readings)
+    inputs.signals[:, np.isin(readings[0].groups, recipe.without)] = 0
+    if "wording" in recipe.without:
+        inputs.bag.data[:] = 0
+    pace: dict[str, Any] = {"steps": recipe.steps, "decay": recipe.decay, "bag_decay": recipe.bag_decay}
+    members = [
+        network.fit(inputs, targets, importance, hidden=24, seed=seed + k, **pace) for k in range(recipe.members)
+    ]
+    return network.averaged(members)
+
+
+def _first_stage(examples: Sequence[Example], words: Sequence[str], recipe: Recipe) -> tuple[Style, Network]:
+    originals = [example for example in examples if example.original]
+    return _fit_style(originals, words), _fit_phrases(examples, words, hidden=16, steps=max(recipe.steps // 2, 600))
+
+
+def _fit_style(examples: Sequence[Example], words: Sequence[str]) -> Style:
+    texts = [Wording(example.analysis, words).sentences for example in examples]
+    ids, lengths = np.concatenate([text.ids for text in texts]), np.concatenate([text.lengths for text in texts])
+    picked = np.concatenate([example.picked for example in examples]) >= 0.5
+    everything = Sentences(texts[0].words, ids, lengths)
+    extracts = Sentences(texts[0].words, ids[np.repeat(picked, lengths)], lengths[picked])
+    return Style(WordModel.train(everything, 2, min_count=3), WordModel.train(extracts, 2, min_count=3))
+
+
+def _fit_phrases(examples: Sequence[Example], words: Sequence[str], **options: Any) -> Network:
+    """A phrase that an abstract uses k times is k successes and one failure, which fits a geometric count."""
+    inputs, uses, weights = [], [], []
+    for example in (example for example in examples if example.abstracts):
+        analysis, phrases = example.analysis, evidence_of(example.analysis).phrases
+        counts = Counter(pair for text in example.abstracts for pair in pairwise(tokenize(text, analysis.language)))
+        pairs = zip(phrases.left.tolist(), phrases.right.tolist(), strict=True)
+        uses += [counts[analysis.vocabulary[a], analysis.vocabulary[b]] / len(example.abstracts) for a, b in pairs]
+        inputs.append(phrases.inputs(Wording(analysis, words)))
+        weights += [example.weight] * len(phrases.left)
+    if not uses:
+        raise InputError("the documents have no sentence of two words or more; give auto real speech to learn from")
+    used = np.array(uses)
+    return network.fit(_stacked(inputs), used / (1 + used), np.array(weights) * (1 + used), **options)
+
+
+def _ranker_data(examples: Sequence[Example], readings: Sequence[Reading]) -> tuple[Inputs, np.ndarray, np.ndarray]:
+    targets = np.concatenate([example.picked for example in examples])
+    importance = np.concatenate([e.weight * np.minimum(e.analysis.lengths, _LONGEST) for e in examples])
+    importance *= np.isfinite(targets)
+    if not importance.any():
+        raise InputError("no utterance lies within labelled_spans; mend those, or remove them")
+    return _stacked([reading.inputs for reading in readings]), np.nan_to_num(targets), importance
+
+
+def _stacked(inputs: Sequence[Inputs]) -> Inputs:
+    return Inputs(np.vstack([each.signals for each in inputs]), sparse.vstack([each.bag for each in inputs]).tocsr())
+
+
+def _own_words(examples: Sequence[Example]) -> list[str]:
+    """A user's subject is what they want learned: the words that recur across their documents."""
+    users = Counter(word for example in examples for word in example.analysis.vocabulary)
+    return [
+        word for word, count in users.most_common(_OWN_WORDS) if count >= max(min(2, len(examples)), len(examples) / 10)
+    ]
+
+
+def _with_words(model: Model, words: Sequence[str]) -> Model:
+    """The model with more cue words, each starting as the blank that stood for it."""
+    known = set(model.cue_words)
+    added = [word for word in words if word not in known]
+    size = len(BLANKS) + len(model.cue_words)
+    rows = np.concatenate([np.arange(size), np.full(len(added), BLANKS.index("<common>"))])
+
+    def widened(part: Network) -> Network:
+        return replace(
+            part, from_bag=np.vstack([block[rows] for block in part.from_bag.reshape(-1, size, len(part.bias))])
+        )
+
+    return Model([*model.cue_words, *added], model.style, widened(model.phrases), widened(model.ranker))

@@ -1,0 +1,104 @@
+"""`auto`: a learned ranker over both papers' signals and the cues of speech, then selection for coverage."""
+
+from collections import Counter
+
+import numpy as np
+
+from earmark.methods.auto.coverage import Coverage, select
+from earmark.methods.auto.cues import find_cues
+from earmark.methods.auto.model import Model, shipped
+from earmark.methods.auto.network import probability
+from earmark.methods.auto.reasons import explain
+from earmark.methods.auto.signals import View
+from earmark.methods.base import Choice, Method, Parameter, Request
+from earmark.text import language as languages
+from earmark.text.standalone import incompleteness, questions_needed
+
+# In log-odds, like everything that is added to the ranker's.
+_ASIDE = -6
+_WITHOUT_ITS_QUESTION = -1.5
+_DOUBT = 4  # for each unit of mean confidence below the document's usual
+_COMPANION = 2.5
+
+# Content words make up less of English talk than the first share, and more of prepared speech than the second.
+_CONVERSATION, _PREPARED = 0.34, 0.39
+
+
+def run(request: Request) -> Choice:
+    analysis, settings = request.analysis, request.settings
+    model, notes = _model(request)
+    reading = model.read(analysis)
+    view = reading.evidence.view
+    cues = analysis.remember("cues", lambda: find_cues(view))
+    incomplete = analysis.remember("incompleteness", lambda: incompleteness(analysis))
+    needs = questions_needed(analysis)
+
+    log_odds = model.ranker.log_odds(reading.inputs) - _doubt(view)
+    log_odds += settings["significance"] * preparedness(view) * _significance(view)
+    log_odds += settings["cues"] * (cues.log_odds + _ASIDE * cues.aside) - settings["readability"] * incomplete
+    if request.companion is not None:
+        log_odds += _COMPANION * _companion_terms(view, request.companion)
+    orphans = [answer for answer, question in needs.items() if not request.allowance.eligible[question]]
+    log_odds[orphans] += _WITHOUT_ITS_QUESTION
+
+    coverage = Coverage(reading, settings["coverage"])
+    scores = probability(log_odds + coverage.gains - settings["coverage"] - 1)
+    sound = ~((cues.aside & (settings["cues"] > 0)) | ((incomplete >= 1) & (settings["readability"] > 0)))
+    picks = select(request.allowance, log_odds, coverage, sound, needs)
+    return Choice(picks, scores, notes, explain(picks, reading, model.ranker, cues, needs))
+
+
+def _model(request: Request) -> tuple[Model, tuple[str, ...]]:
+    profile, language = request.profile, request.analysis.language
+    if profile is None or not (profile.arrays or profile.data):
+        return shipped(language), ()
+    mismatch = f"{profile.name} was trained on {profile.language}, and this is {language}"
+    return Model.from_profile(profile), (mismatch,) if profile.language not in (None, language) else ()
+
+
+def preparedness(view: View) -> float:
+    """From 0.25 for conversation to 1 for a lecture or speech, where the ranker has had no training."""
+    if view.analysis.language != "en":
+        return 0.5
+    share = view.analysis.is_content[view.analysis.token_ids].sum() / view.total
+    return float(np.interp(share, (_CONVERSATION, _PREPARED), (0.25, 1)))
+
+
+def _significance(view: View) -> np.ndarray:
+    """Chatain et al.'s I(w), between a sum and a mean, as a rank. It carries over to any kind of speech."""
+    return view.rank(view.over_uses(view.significance) / (view.tokens + 12))
+
+
+def _doubt(view: View) -> np.ndarray:
+    """Chatain et al.'s C(w). Its weight is set, not fitted: no labelled corpus has confidences."""
+    confidences = view.analysis.confidences
+    if confidences is None or np.isnan(confidences).all():
+        return np.zeros(view.size)
+    usual = np.nanmean(confidences)
+    return _DOUBT * np.maximum(view.over_tokens(np.nan_to_num(usual - confidences)) / (view.tokens + 1), 0)
+
+
+def _companion_terms(view: View, companion: str) -> np.ndarray:
+    """As a rank: how much of each utterance is in the companion's own terms."""
+    language = view.analysis.language
+    counts = Counter(languages.stems(languages.tokenize(companion, language), language))
+    weights = np.log1p([counts[term] for term in view.index.terms])
+    return view.rank(view.per_token(view.over_uses(weights[view.use_terms] * view.use_idf)))
+
+
+METHODS = {
+    "auto": Method(
+        run,
+        "A learned ranker over both papers' signals and the cues of speech, with selection for coverage.",
+        "earmark",
+        {
+            "coverage": Parameter(1.0, "Weight of adding phrases that the summary still lacks.", high=100),
+            "significance": Parameter(2.0, "Weight of plain term significance in prepared speech.", high=100),
+            "cues": Parameter(
+                1.0, "Weight of set phrases: decisions and figures up, greetings and adverts down.", high=100
+            ),
+            "readability": Parameter(1.0, "Penalty on fragments; 0 allows them.", high=100),
+        },
+        takes_companion=True,
+    )
+}

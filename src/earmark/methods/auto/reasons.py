@@ -1,0 +1,53 @@
+"""Why a pick was made, in a few words."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from earmark.methods.auto.cues import DESCRIPTIONS, Cues
+from earmark.methods.auto.model import Reading
+from earmark.methods.auto.network import Inputs, Network
+from earmark.methods.auto.signals import View
+
+_PHRASES = {
+    "novelty": "brings up {}",
+    "echo": "{} taken up afterwards",
+    "significance": "dense in key terms: {}",
+    "centrality": "close to the main subject: {}",
+    "wording": "worded like what people pick, on {}",
+    "length": "a full statement on {}",
+}
+
+
+def explain(
+    picks: Sequence[int], reading: Reading, ranker: Network, cues: Cues, needs: Mapping[int, int]
+) -> dict[int, str]:
+    """The set phrases in each pick, and the group of signals that raised it most above the other picks."""
+    rows, view = np.array(picks, dtype=int), reading.evidence.view
+    shares = ranker.contributions(Inputs(reading.inputs.signals[rows], reading.inputs.bag[rows]))
+    by_group = np.column_stack([shares[:, reading.groups == group].sum(axis=1) for group in _PHRASES])
+    by_group -= 0.7 * by_group.sum(axis=0) / max(len(rows), 1)
+    reasons = {}
+    for pick, strengths in zip(picks, by_group, strict=True):
+        parts = [DESCRIPTIONS[kind] for kind, mask in cues.keep.items() if mask[pick]]
+        for group in np.array(list(_PHRASES))[np.argsort(-strengths)]:
+            if terms := _terms(view, pick, group):
+                parts.append(_PHRASES[group].format(" and ".join(f"“{term}”" for term in terms)))
+                break
+        reasons[pick] = "; ".join(parts[:2]) or "the best of what still fitted"
+    chosen = set(picks)
+    return reasons | {q: "the question that the next quote answers" for a, q in needs.items() if {a, q} <= chosen}
+
+
+def _terms(view: View, pick: int, group: str) -> list[str]:
+    """The two terms of the pick, as they were said, that best bear out the reason."""
+    uses = np.flatnonzero(view.use_rows == pick)
+    earlier = uses - view.first_use[uses]
+    if group == "novelty":
+        uses = uses[earlier == 0]
+    elif group == "echo":
+        uses = uses[earlier < view.spread[uses] - 1]
+    analysis = view.analysis
+    first, stop = np.searchsorted(analysis.token_rows, [pick, pick + 1])
+    said = {analysis.stems[word]: analysis.vocabulary[word] for word in analysis.token_ids[first:stop]}
+    return [said[view.index.terms[view.use_terms[use]]] for use in uses[np.argsort(-view.significance[uses])][:2]]
