@@ -13,6 +13,26 @@ settings.load_profile("seeded")
 ROOT = Path(__file__).parent.parent
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _cache_for_shared_fixtures(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("EARMARK_CACHE", str(_scratch_cache(tmp_path_factory)))
+        yield
+
+
+@pytest.fixture(autouse=True)
+def _cache_for_each_test(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("EARMARK_CACHE", str(_scratch_cache(tmp_path_factory)))
+
+
+def _scratch_cache(tmp_path_factory):
+    """Tests never touch the user's cache. Models are kept between runs, so a test that clears them sets its own."""
+    folder, models = tmp_path_factory.mktemp("cache"), ROOT / ".models_cache"
+    models.mkdir(exist_ok=True)
+    (folder / "models").symlink_to(models, target_is_directory=True)
+    return folder
+
+
 @pytest.fixture(scope="session")
 def outside_data():
     """The folder of third-party corpora, recordings and transcripts, which is not part of the repository."""
