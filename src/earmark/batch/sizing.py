@@ -1,0 +1,47 @@
+"""How many workers this machine can keep busy."""
+
+import os
+import re
+from collections.abc import Sequence
+
+import psutil
+
+_TRANSCRIPT_MEMORY = 0.5e9  # bytes that a worker needs, with room for a very long one
+_RECOGNITION_MEMORY = 0.7e9  # besides the models
+_MEMORY_PER_MODEL_BYTE = 4  # its weights, and the buffers of a batch
+
+
+def cores() -> int:
+    """Within the limits of a container or `taskset`."""
+    from dask.system import cpu_count
+
+    return cpu_count()
+
+
+def memory() -> float:
+    from distributed.system import memory_limit
+
+    return min(psutil.virtual_memory().available, memory_limit())
+
+
+def for_transcripts(count: int, cores: int, memory: float) -> int:
+    return max(1, min(count, cores, int(memory // _TRANSCRIPT_MEMORY)))
+
+
+def for_recordings(seconds: Sequence[float], model_bytes: int, cores: int, memory: float) -> int:
+    """The cores are shared among these workers as threads.
+
+    A recording cannot be split between workers, so one that is most of the job gets them all.
+    """
+    fitting = int(memory // (_RECOGNITION_MEMORY + _MEMORY_PER_MODEL_BYTE * model_bytes))
+    return max(1, min(cores, fitting, round(sum(seconds) / max(*seconds, 1))))
+
+
+def gpus(device: str) -> list[str]:
+    """What CUDA_VISIBLE_DEVICES should be for each worker that can have a GPU to itself."""
+    if not re.fullmatch("auto|cuda", device):
+        return []
+    import ctranslate2
+
+    count, visible = ctranslate2.get_cuda_device_count(), os.environ.get("CUDA_VISIBLE_DEVICES")
+    return (visible.split(",") if visible else list(map(str, range(count))))[:count]
