@@ -97,12 +97,12 @@ def cue_words(corpora: Sequence[Sequence[Document]], language: str) -> list[str]
 
 def fit_afresh(examples: Sequence[Example], words: Sequence[str], recipe: Recipe, seed: int = 0) -> Model:
     readings = held_out_readings(examples, words, recipe)
-    return Model(words, *_first_stage(examples, words, recipe), fit_ranker(examples, readings, recipe, seed))
+    return Model(words, *first_stage(examples, words, recipe), fit_ranker(examples, readings, recipe, seed))
 
 
 def held_out_readings(examples: Sequence[Example], words: Sequence[str], recipe: Recipe) -> list[Reading]:
     """Each example read by a first stage that never saw its document, so that the ranker does not overtrust it."""
-    stages = [_first_stage([e for e in examples if fold_of(e.document) != k], words, recipe) for k in range(_FOLDS)]
+    stages = [first_stage([e for e in examples if fold_of(e.document) != k], words, recipe) for k in range(_FOLDS)]
     return [Reading(evidence_of(e.analysis), words, *stages[fold_of(e.document)]) for e in examples]
 
 
@@ -123,7 +123,7 @@ def fit_ranker(examples: Sequence[Example], readings: Sequence[Reading], recipe:
     return network.averaged(members)
 
 
-def _first_stage(examples: Sequence[Example], words: Sequence[str], recipe: Recipe) -> tuple[Style, Network]:
+def first_stage(examples: Sequence[Example], words: Sequence[str], recipe: Recipe) -> tuple[Style, Network]:
     originals = [example for example in examples if example.original]
     return _fit_style(originals, words), _fit_phrases(examples, words, hidden=16, steps=max(recipe.steps // 2, 600))
 

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from earmark.methods.base import Method
     from earmark.profiles import Value
 
-DEFAULT = "sognmf"
+DEFAULT = "auto"
 
 MODULES = {
     "auto": "auto",

@@ -13,14 +13,17 @@ _STOPS = (".", "?", "!")
 _OPENERS = frozenset(["okay", "ok", "kay", "so", "well", "right", "alright", "oh", "yeah", "like", "now", "anyway"])
 _NOISES = frozenset(["mm-hmm", "uh-huh"])
 _ASIDES = (("you", "know"), ("i", "mean"))
-# Said twice on purpose as often as not: "had had", "very very", "twenty twenty".
-_DOUBLES = frozenset(
-    "had that very really no not never many much far long so bye is do her more oh zero one two three four five six "
-    "seven eight nine ten eleven twelve fifteen twenty thirty forty fifty sixty seventy eighty ninety hundred".split()
+_NUMBER_WORDS = frozenset(
+    "oh zero one two three four five six seven eight nine ten eleven twelve fifteen twenty thirty forty fifty sixty "
+    "seventy eighty ninety hundred".split()
 )
+# Said twice on purpose as often as not: "had had", "very very", "twenty twenty".
+_DOUBLES = _NUMBER_WORDS | set("had that very really no not never many much far long so bye is do her more".split())
 _ENGLISH_SHORT_WORDS = frozenset("a i am an as at be by do go he if in is it me my no of on or so to up us we".split())
-_NUMBER_WORDS = _DOUBLES - frozenset(
-    "had that very really no not never many much far long so bye is do her more".split()
+# A comma after one of these was there only to set off the filler that followed it.
+_RUNS_ON = frozenset(
+    "a an the my our your their its of to in on at for from with by about as and but or because if than that which "
+    "i we they is are was were be been have has had will would can could should very some it's that's there's".split()
 )
 
 _CHINESE_FILLER = re.compile(
@@ -44,6 +47,9 @@ def tidy(text: str, language: str | None) -> str:
     kept = _without_repeats(words, keys, kept, language == "en")
     if not any(keys[i] for i in kept) or len(kept) == len(words):
         return text
+    for i, following in pairwise(kept):
+        if following > i + 1 and language == "en" and keys[i] in _RUNS_ON and words[following - 1].endswith(","):
+            words[i] = words[i].removesuffix(",")
     tidied = " ".join(words[i] for i in kept)
     if kept[-1] < len(words) - 1 and not tidied.endswith(_STOPS):  # the sentence keeps its own last mark
         tidied = tidied.rstrip(",;") + (text[-1] if text.endswith(_STOPS) else "")
