@@ -38,9 +38,10 @@ def beeps(seconds, rate=RATE):
     return (0.5 * np.sin(2 * np.pi * (400 + 20 * (times // 1)) * times) * (times % 1 < PULSE)).astype(np.float32)
 
 
-def record(path, seconds, *, codec="aac", rate=RATE, frame_times=None, frame_rate=30, offset=0, **picture):
+def record(path, seconds, *, codec="aac", rate=RATE, frame_times=None, frame_rate=30, offset=0, tags=(), **picture):
     """Write `beeps` and, given `frame_times`, a picture that flashes with them. Time stamps begin at `offset`."""
     with av.open(f"file:{path}", "w") as output:
+        output.metadata.update(tags)
         audio = output.add_stream(codec, rate=rate, layout="mono", bit_rate=64000)
         audio.options = {"aac_coder": "fast"} if codec == "aac" else {}
         packets = [] if frame_times is None else _flashes(output, frame_times, frame_rate, offset, **picture)

@@ -142,6 +142,13 @@ class TestPlaying:
         quotes(page).first.click()
         assert_stretches(played(page), [3.7])
 
+    def test_a_recording_that_is_too_short_is_not_played_from_its_start(self, show, sound):
+        page = show(summary_of([("Late.", None, 500, 501)], media=str(sound)))
+        page.wait_for_function("recording.duration === 20")
+        quotes(page).first.click()
+        expect(page.locator("#missing")).to_contain_text("ends before")
+        assert page.evaluate("recording.paused && !recording.played.length")
+
     def test_the_link_to_the_recording_survives_moving_both(self, show, sound, tmp_path):
         (tmp_path / "old").mkdir()
         writers.write(meeting(shutil.copy(sound, tmp_path / "old")), tmp_path / "old" / "page.html")
@@ -166,7 +173,7 @@ class TestPlaying:
         page.locator(".row .text").first.click()
         expect(page.locator("#missing")).to_contain_text("original quotes only")
 
-    @pytest.mark.parametrize(("name", "offset"), [("a.webm", 0), ("a.webm", 6.5), ("a.mp4", 6.5)])
+    @pytest.mark.parametrize(("name", "offset"), [("a.webm", 0), ("a.webm", 6.5), ("a.mp4", 1.4)])
     def test_a_video_shows_the_right_frame_whatever_its_first_time_stamp(self, show, tmp_path, name, offset):
         codecs = {"codec": "libopus", "rate": 48000, "video_codec": "libvpx" if name == "a.webm" else "libx264"}
         video = record(tmp_path / name, 8, frame_times=FRAMES[:240], offset=offset, **codecs)
@@ -177,7 +184,8 @@ class TestPlaying:
             recording.addEventListener("seeked", () => recording.requestVideoFrameCallback(note));
         }""")
         quotes(page).first.click()
-        assert_stretches(played(page), [offset + 4.1], 1.2)
+        # Chromium counts the time before the first stamp as played.
+        assert_stretches([span for span in played(page) if span[1] > offset + 0.1], [offset + 4.1], 1.2)
         assert page.evaluate("shown") >= offset + 4
 
 

@@ -2,7 +2,6 @@ import sys
 from fractions import Fraction
 from xml.etree import ElementTree
 
-import av
 import opentimelineio as otio
 import pytest
 from synthetic import MARKUP, record, summary_of
@@ -14,8 +13,8 @@ LINES = [("First.", "Ann", 1, 2), ("Merged.", "Bo", 2.2, 3), (MARKUP, "* FROM CL
 CUTS = [(0.7, 3.3), (3699.7, 3702.3)]
 
 
-def video(path, rate):
-    return record(path, 1, frame_times=[float(n / rate) for n in range(int(rate))], frame_rate=rate)
+def video(path, rate, **settings):
+    return record(path, 1, frame_times=[float(n / rate) for n in range(int(rate))], frame_rate=rate, **settings)
 
 
 def read_back(path, rate):
@@ -52,13 +51,8 @@ def test_sound_alone_and_no_recording_at_all_run_at_24_frames(tmp_path, extensio
 
 @pytest.mark.parametrize("extension", ["otio", "edl", "xml"])
 def test_a_camera_file_is_addressed_by_its_own_timecode(tmp_path, extension):
-    with av.open(video(tmp_path / "a.mp4", 25)) as source, av.open(tmp_path / "camera.mov", "w") as camera:
-        camera.metadata["timecode"] = "10:00:00:00"
-        streams = [camera.add_stream_from_template(stream) for stream in source.streams]
-        for packet in filter(lambda packet: packet.size, source.demux()):
-            packet.stream = streams[packet.stream_index]
-            camera.mux(packet)
-    writers.write(summary_of(LINES, media=str(tmp_path / "camera.mov")), path := tmp_path / f"cut.{extension}")
+    camera = video(tmp_path / "camera.mov", 25, tags={"timecode": "10:00:00:00"})
+    writers.write(summary_of(LINES, media=str(camera)), path := tmp_path / f"cut.{extension}")
     assert_cuts(read_back(path, 25).tracks[0], 25, origin=36000)
 
 

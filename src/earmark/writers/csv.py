@@ -13,8 +13,8 @@ def render(document: Document) -> str:
     columns: dict[str, Callable[[Line], object]] = {
         "start": lambda line: _seconds(line.start),
         "end": lambda line: _seconds(line.end),
-        "speaker": lambda line: _text(line.speaker),
-        "text": lambda line: _text(line.text),
+        "speaker": lambda line: text_cell(line.speaker),
+        "text": lambda line: text_cell(line.text),
     }
     if document.summary:
         columns["clock"] = lambda line: None if line.start is None else full_clock(line.start)
@@ -23,7 +23,7 @@ def render(document: Document) -> str:
     if any(line.draft for line in document.lines):
         columns["draft"] = lambda line: "draft" if line.draft else None
     if document.options.explain:
-        columns["reason"] = lambda line: _text(line.reason)
+        columns["reason"] = lambda line: text_cell(line.reason)
     if document.options.link:
         columns["link"] = document.link
     table = io.StringIO()
@@ -37,5 +37,6 @@ def _seconds(seconds: float | None) -> str | None:
     return None if seconds is None else f"{seconds:.3f}"
 
 
-def _text(text: str | None) -> str | None:
+def text_cell(text: str | None) -> str | None:
+    """`text` as a cell that a spreadsheet shows and does not run."""
     return f"'{text}" if text and text.startswith(_FORMULA_STARTS) else text

@@ -8,8 +8,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
 from importlib.util import find_spec
+from itertools import product
 from pathlib import Path
 from typing import Any
+from xml.etree import ElementTree
 
 from earmark.budget import PADDING
 from earmark.errors import OutputError
@@ -82,17 +84,12 @@ class _Edit:
         timeline.metadata["fcp_xml"] = {"media": {kind: {"format": format} for kind, format in formats.items()}}
         streams = {kind.lower(): formats[kind.lower()] for kind in self.kinds}
         streams["audio"] = {**formats["audio"], "channelcount": str(self.channels)}
-        for number, clips in enumerate(zip(*timeline.tracks, strict=True)):
-            ids = [f"clipitem-{number * len(clips) + place + 1}" for place in range(len(clips))]
-            links = [
-                {"linkclipref": id, "mediatype": kind.lower(), "trackindex": "1", "clipindex": str(number + 1)}
-                for id, kind in zip(ids, self.kinds, strict=True)
-            ]
-            for clip, id, kind in zip(clips, ids, self.kinds, strict=True):
+        for track, kind in zip(timeline.tracks, self.kinds, strict=True):
+            for clip in track:
                 source = {"mediatype": kind.lower(), "trackindex": "1"}
-                clip.metadata["fcp_xml"] = {"@id": id, "enabled": "TRUE", "sourcetrack": source, "link": links}
+                clip.metadata["fcp_xml"] = {"enabled": "TRUE", "sourcetrack": source}
                 clip.media_reference.metadata["fcp_xml"] = {"media": streams}
-        return self.otio.adapters.write_to_string(timeline, "fcp_xml")
+        return _linked(self.otio.adapters.write_to_string(timeline, "fcp_xml"))
 
     def _xml_formats(self) -> dict[str, dict[str, Any]]:
         sound = {"depth": "16", "samplerate": str(self.recording.sample_rate if self.recording else 48000)}
@@ -136,3 +133,17 @@ class _Edit:
 
     def _range(self, start: Any, seconds: float) -> Any:
         return self.otio.opentime.TimeRange(start, self._time(seconds))
+
+
+def _linked(xml: str) -> str:
+    """The sequence with each cut's picture tied to its sound, so that an editor moves and trims them together."""
+    root = ElementTree.fromstring(xml)
+    tracks = {kind: root.findall(f".//sequence/media/{kind}/track/clipitem") for kind in ("video", "audio")}
+    for number, clips in enumerate(zip(*tracks.values(), strict=False), 1):
+        for clip, (kind, partner) in product(clips, zip(tracks, clips, strict=True)):
+            link = ElementTree.SubElement(clip, "link")
+            fields = {"linkclipref": partner.get("id"), "mediatype": kind, "trackindex": 1, "clipindex": number}
+            for tag, value in fields.items():
+                ElementTree.SubElement(link, tag).text = str(value)
+    ElementTree.indent(root)
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n<!DOCTYPE xmeml>\n{ElementTree.tostring(root, "unicode")}\n'

@@ -18,7 +18,7 @@ from earmark.writers.json import escaped
 
 # Joined into one module, each using only those before it.
 _SCRIPTS = ("format", "elements", "selection", "player", "timeline", "quotes", "transcript", "main")
-_MARKUP = re.compile("[<>&\x7f-\x9f\u2028\u2029]")
+_MARKUP = re.compile("[<>&\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
 def render(document: Document) -> str:

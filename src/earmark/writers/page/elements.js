@@ -56,6 +56,7 @@ function showText(paragraph, text, words, pattern) {
 /** A list of any length that stays quick: it is redrawn block by block, a few blocks between frames. */
 class Blocks {
   #stale = new Set();
+  #laidOut = [];
   #timer = 0;
 
   constructor(container, entries, draw) {
@@ -79,7 +80,21 @@ class Blocks {
 
   /** Redraw the block of `entry` now, if it is still waiting. */
   ensure(entry) {
-    const block = this.blocks[Math.floor(entry.place / BLOCK)];
+    this.#redraw(this.blocks[Math.floor(entry.place / BLOCK)]);
+  }
+
+  /** Give the blocks around `entry` their real heights, so that a scroll to it is not undone when they appear. */
+  layOutAround(entry) {
+    const number = Math.floor(entry.place / BLOCK);
+    for (const block of this.#laidOut) block.box.classList.remove("near");
+    this.#laidOut = this.blocks.slice(Math.max(number - 1, 0), number + 2);
+    for (const block of this.#laidOut) {
+      this.#redraw(block);
+      block.box.classList.add("near");
+    }
+  }
+
+  #redraw(block) {
     if (this.#stale.delete(block)) this.draw(block.box, block.entries);
   }
 
@@ -87,7 +102,7 @@ class Blocks {
     clearTimeout(this.#timer);
     const deadline = performance.now() + milliseconds;
     for (const block of this.#stale) {
-      this.ensure(block.entries[0]);
+      this.#redraw(block);
       if (performance.now() > deadline) break;
     }
     if (this.#stale.size) this.#timer = setTimeout(() => this.#work(milliseconds));

@@ -133,6 +133,11 @@ function connectPlayer() {
   player.addEventListener("change", showPlayer);
   player.addEventListener("move", showPosition);
   player.addEventListener("unplayable", () => choice.chosen.length && showMissing(true));
+  player.addEventListener("overrun", () => {
+    byId("missing-text").textContent = "The recording ends before that moment. If it is the wrong file, choose another.";
+    byId("missing").hidden = false;
+    toast("The recording ends before that moment.");
+  });
   byId("play").addEventListener("click", () => {
     if (!player.canPlay) picker.click();
     else if (player.mode === "summary") player.toggle();

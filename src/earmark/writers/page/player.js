@@ -1,6 +1,9 @@
 // Playing quotes from the embedded sound or from the recording. Every time outside this file is the recording's.
 
-/** Sends "change" when it starts or stops, "move" as it plays, and "unplayable" when it has nothing to play from. */
+/**
+ * Sends "change" when it starts or stops, "move" as it plays, "unplayable" when it has nothing to play from,
+ * and "overrun" when asked for a moment that the recording does not reach.
+ */
 class Player extends EventTarget {
   mode = null; // "quote" stops after one, "summary" goes on to the next, "free" plays straight on
   entry = null; // the quote being played
@@ -114,6 +117,11 @@ class Player extends EventTarget {
   }
 
   #start(source, time, mode, entry) {
+    // A browser asked to play from beyond the end would begin again at the start.
+    if (time - source.shift >= source.media.duration) {
+      this.stop();
+      return this.#send("overrun");
+    }
     if (source.media !== this.#source?.media) this.#source?.media.pause();
     this.#source = source;
     Object.assign(this, { time, mode, entry });

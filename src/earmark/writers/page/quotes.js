@@ -24,7 +24,7 @@ class Quotes {
     this.#cards.get(this.#current)?.removeAttribute("aria-current");
     this.#current = entry;
     if (!entry) return;
-    this.blocks.ensure(entry);
+    this.blocks.layOutAround(entry);
     this.#card(entry).setAttribute("aria-current", "true");
     if (follow) this.#card(entry).scrollIntoView({ block: "nearest" });
   }

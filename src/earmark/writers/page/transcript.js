@@ -56,14 +56,10 @@ class Transcript {
     if (!row) return;
     this.near = entry;
     if (!this.list.contains(document.activeElement)) this.#setTabStop(entry);
-    const centre = () => {
-      const [line, box] = [row.getBoundingClientRect(), this.list.getBoundingClientRect()];
-      const outside = line.top < box.top + 20 || line.bottom > box.bottom - 20;
-      if (outside && this.near === entry) this.list.scrollTop += line.top - box.top - box.height / 4;
-    };
-    centre();
-    // Blocks that come into view take their real heights a frame later.
-    requestAnimationFrame(() => requestAnimationFrame(centre));
+    this.blocks.layOutAround(entry);
+    const [line, box] = [row.getBoundingClientRect(), this.list.getBoundingClientRect()];
+    const outside = line.top < box.top + 20 || line.bottom > box.bottom - 20;
+    if (outside) this.list.scrollTop += line.top - box.top - box.height / 4;
   }
 
   #row(entry) {
