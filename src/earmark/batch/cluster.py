@@ -29,7 +29,7 @@ Work = Callable[[Job, Sequence[Item], Report], list[T]]
 _TOPIC = "earmark-heard"
 _PATIENCE = 15  # seconds, for a scheduler to answer and for its first worker
 # A task costs a few milliseconds, so small transcripts share one: about a second's work.
-_MOST_ITEMS, _MOST_BYTES = 64, 1_000_000
+_MOST_ITEMS, _MOST_BYTES = 64, 250_000
 
 
 class Cluster:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 # Less than this is done before a cluster would have started.
-_SMALL_ITEMS, _SMALL_BYTES = 40, 1_000_000
+_SMALL_ITEMS, _SMALL_BYTES = 40, 500_000
 _LONG_LISTENING = 2 * 3600  # seconds of speech that are worth a word about --draft-model
 
 

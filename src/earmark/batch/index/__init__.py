@@ -19,7 +19,7 @@ from earmark.batch.job import Job
 from earmark.batch.state import Quote, Record
 from earmark.errors import OutputError
 from earmark.text.display import clock, one_line
-from earmark.writers.csv import _text as text_cell
+from earmark.writers.csv import text_cell
 from earmark.writers.json import escaped
 
 NAMES = PAGE, TABLE = "index.html", "index.csv"
