@@ -187,3 +187,45 @@ def test_ttml_spans_time_words_from_the_paragraph_or_from_zero(read, offset):
 def test_ttml_skips_a_paragraph_with_a_bad_time(said, caplog):
     assert said(TT.format("", '<p begin="1s" end="2s">One.</p><p begin="soon">Two.</p>')) == ["One."]
     assert "paragraph 2" in caplog.text
+
+
+def test_a_teams_time_below_zero(starts):
+    assert starts("0:0:-1.-640 --> 0:0:1.250\nMaya Lin\nHello.\n0:0:2.90 --> 0:0:4.480\nOmar\nYes.") == [0, 2.09]
+
+
+@pytest.mark.parametrize("name", ["{}", "({})"], ids=["a Teams document", "a recording of Meet"])
+def test_names_on_a_line_of_their_own(said, srt, name):
+    turns = [("Lin, Maya", "Hello."), ("Omar", "Yes."), ("Lin, Maya", "We start."), ("Omar", "Good.")]
+    assert said(srt(*(f"{name.format(who)}\n{text}" for who, text in turns))) == list(map("| ".join, turns))
+
+
+def test_short_lines_that_roll_up_are_not_names(said, srt):
+    lines = ["大家好", "开始上课", "请翻开书", "先看目录"]
+    shown = [text for a, b in zip(["", *lines], lines, strict=False) for text in (f"{a}\n{b}", b)]
+    assert "".join(said(srt(*shown[1:]))) == "".join(lines)
+
+
+def test_a_cue_repeated_by_the_next_piece_of_a_stream(said):
+    piece = "WEBVTT\nX-TIMESTAMP-MAP=MPEGTS:900000,LOCAL:00:00:00.000\n\n00:01.000 --> 00:07.000\nHello.\n\n"
+    assert said(f"{piece}{piece}00:07.000 --> 00:09.000\nHello.") == ["Hello.", "Hello."]
+
+
+def test_subtitles_in_two_languages_are_read_in_one(said, srt, caplog):
+    captions = srt("大家好。\nHello, all.", "今天我们聊聊\nToday we talk", "AI和睡眠。\nabout AI and sleep.", "OK.")
+    assert said(captions, recording="2") == ["Hello, all.", "Today we talk about AI and sleep.", "OK."]
+    assert caplog.messages == []
+    assert said(captions) == ["大家好。", "今天我们聊聊AI和睡眠。", "OK."]
+    assert "--recording 2" in caplog.text
+
+
+def test_a_latin_label_above_chinese_is_not_a_translation(said, srt):
+    assert said(srt("A:\n大家好。", "B:\n你好。", "A:\n开始吧。", "B:\n好。"))[:2] == ["A| 大家好。", "B| 你好。"]
+
+
+def test_punctuation_after_a_sound(said, srt):
+    assert said(srt("Fine [laughs]. Go on. [Applause]. Stop.", "好的[笑]我们开始。")) == [
+        "Fine.",
+        "Go on.",
+        "Stop.",
+        "好的我们开始。",
+    ]

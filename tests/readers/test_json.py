@@ -65,6 +65,11 @@ def test_language(read, stated, given, language):
             ]
         },
         {"segments": [{"body": body, "startTime": 1, "endTime": 2} for body in ("Go", " ", "on", ".")]},
+        [{"body": "Go on.", "startTime": 1, "endTime": 2}],
+        {"segments": [{"start": 1000, "end": 2000, "text": "Go on."}]},
+        {"utterances": [{"text": "Go on.", "start": 1, "end": 2, "words": [{"text": "Go"}, {"text": "on."}]}]},
+        {"entries": [{"text": "Go on.", "startOffset": "00:00:01.0000000", "endOffset": "00:00:02.0000000"}]},
+        {"font_size": 0.4, "body": [{"from": 1, "to": 2, "location": 2, "content": "Go on."}]},
     ],
 )
 def test_relatives_of_the_known_layouts(read, content):
@@ -169,3 +174,25 @@ def test_json3_confidences_are_bytes(read):
 def test_tinydiarize_marks_turns(said):
     segments = [{"offsets": {}, "text": text, "speaker_turn_next": True} for text in (" so you", " yes")]
     assert said({"transcription": segments}) == ["so you", "yes"]
+
+
+def test_funasr(said, starts):
+    sentences = [
+        {"start": 500, "end": 2500, "text": "<|zh|><|NEUTRAL|>今天讨论预算。", "spk": 0},
+        {"start": 2500, "end": 3000, "text": "好的。", "spk": 1},
+    ]
+    file = [{"key": "meeting", "text": "今天讨论预算。好的。", "sentence_info": sentences}]
+    assert (said(file), starts(file)) == (["0| 今天讨论预算。", "1| 好的。"], [0.5, 2.5])
+
+
+def test_whole_seconds_are_not_taken_for_milliseconds(starts):
+    file = {"segments": [{"start": 30, "end": 60, "text": "Thanks."}]}
+    assert (starts(file), starts(file, time_unit="ms")) == ([30], [0.03])
+
+
+def test_json3_marks_a_change_of_speaker(said):
+    pieces = [{"utf8": "are you"}, {"utf8": "yes", "isSpeakerChange": 1}]
+    assert said({"events": [{"tStartMs": 500 * n, "segs": [piece]} for n, piece in enumerate(pieces)]}) == [
+        "are you",
+        "yes",
+    ]

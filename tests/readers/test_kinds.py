@@ -70,6 +70,15 @@ def test_chinese_text_is_not_a_recording(said, encoding):
         ('<tt xmlns="http://www.w3.org/ns/ttml"><body><p>Hello', "cut short"),
         ("def f(x):\n    y_1 = {x: a_b / 2};\n    return y_1\n" * 5, "data or code"),
         ("1 2 3\n4 5 6\n", "data or code"),
+        ("2025-01-14 10:00:00 INFO the server is ready to accept connections\n" * 5, "a program's log"),
+        ("name: shop\nservices:\n  web:\n    image: proxy\n", "YAML"),
+        ("[server]\nhost = example\nretry = yes\n", "settings"),
+        ("https://www.youtube.com/watch?v=abcdefghijk\n", "download the captions"),
+        ("SPEAKER call 1 0.5 2.0 <NA> <NA> ada <NA> <NA>\n", "RTTM"),
+        ("WEBVTT\n\n" + "00:00.000 --> 00:05.000\nsprite.jpg#xywh=0,0,160,90\n\n" * 5, "data or code"),
+        ("Scenarist_SCC V1.0\n\n" + "00:00:01:00\t9420 9420 94ae 94ae c8e5 ef80\n\n" * 5, "data or code"),
+        ("<cite>Maya:</cite>\n<time>0:00</time>\n<p>Hello there.</p>", "web page"),
+        ("Summary\nThe team agreed to ship.\nYou should review Gemini's notes for mistakes.", "without the transcript"),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 30 else "",
 )
@@ -118,6 +127,15 @@ def test_importing_the_readers_loads_no_reader_and_no_decoder():
     assert not {"av", "charset_normalizer", "earmark.readers.captions"} & set(modules)
 
 
+def test_reading_webvtt_loads_no_other_reader():
+    code = f"""import sys, earmark.readers
+earmark.readers.read_transcript(open({str(ROOT / "tests/samples/teams.vtt")!r}, "rb").read(), "talk")
+print(*sys.modules)"""
+    modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    readers = {f"earmark.readers.{format.module}" for format in FORMATS.values()}
+    assert {"av", "defusedxml", "rapidfuzz", "scipy", *readers} & set(modules) == {"earmark.readers.captions"}
+
+
 @pytest.mark.parametrize(
     ("transcript", "others", "found"),
     [
@@ -135,4 +153,5 @@ def test_the_recording_beside_a_transcript(tmp_path, transcript, others, found):
     for name in [transcript, *others]:
         (tmp_path / name).touch()
     beside = recording_beside(tmp_path / transcript)
+    assert recording_beside(tmp_path / transcript, {transcript, *others}) == beside
     assert beside is None if found is None else beside.samefile(tmp_path / found)

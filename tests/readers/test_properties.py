@@ -39,7 +39,7 @@ def transcripts(draw):
 @given(transcript=transcripts())
 def test_what_we_write_reads_back(format, transcript):
     written = render_transcript(transcript, format)
-    found = read_transcript(written.encode(), "talk", language="en").utterances
+    found = read_transcript(written.encode(), "talk", language="en", encoding="utf-8").utterances
     if format == "text":  # which has whole seconds and no ends
         assert [(u.text, u.speaker, u.start) for u in found] == [
             (u.text, u.speaker, int(u.start)) for u in transcript.utterances

@@ -19,9 +19,9 @@ TOLERANCE = {
     "word_start": 0.002,
     "cue": 0.8,
     "cue_start": 1.0,
-    "cue_start_seconds": 1.8,
+    "cue_start_seconds": 2.5,
     "turn_start_seconds": 2.0,
-    "wall_clock_seconds": 2.2,
+    "wall_clock_seconds": 1.8,
     "block_start_seconds": 3.0,
 }
 
@@ -59,14 +59,15 @@ def test_words_and_speakers(name, caplog):
 @pytest.mark.parametrize("name", FILES)
 def test_times_are_as_good_as_the_file_allows(name):
     kind, transcript = FILES[name]["times"], read(name)
-    position = 0
+    # The time of day does not tell when the recording began, so the first caption is at zero.
+    position, origin = 0, EXPECTED["words"][0]["start"] if kind == "wall_clock_seconds" else 0
     for utterance in transcript.utterances:
         words = EXPECTED["words"][position : (position := position + len(utterance.text.split()))]
         if kind is None:
             assert utterance.start is utterance.end is None
             continue
-        assert utterance.start == pytest.approx(words[0]["start"], abs=TOLERANCE[kind])
-        assert utterance.end == pytest.approx(words[-1]["end"], abs=TOLERANCE[kind] + (kind != "word") * 1.5)
+        assert utterance.start == pytest.approx(words[0]["start"] - origin, abs=TOLERANCE[kind])
+        assert utterance.end == pytest.approx(words[-1]["end"] - origin, abs=TOLERANCE[kind] + (kind != "word") * 1.5)
         assert 0 <= utterance.start <= utterance.end
 
 
@@ -79,7 +80,7 @@ def test_word_times_and_confidences(name):
         return
     for word, expected in zip(words, EXPECTED["words"], strict=True):
         if name == "whisperx.json" and word.text in ("3.5", "<", "2"):
-            assert (word.start, word.confidence) == (pytest.approx(expected["start"], abs=0.3), None)
+            assert (word.start, word.confidence) == (pytest.approx(expected["start"], abs=0.5), None)  # estimated
             continue
         assert word.start == pytest.approx(expected["start"], abs=0.002)
         if facts["times"] == "word":

@@ -130,3 +130,12 @@ def test_a_name_after_a_sound(said, srt):
 def test_lower_case_names_over_turns_of_several_paragraphs(said):
     text = "interviewer: Why?\n\nrespondent: It was late.\n\nWe left.\n\nIt rained.\n\n" * 3
     assert said(text)[:3] == ["interviewer| Why?", "respondent| It was late.", "respondent| We left."]
+
+
+def test_where_every_cue_has_a_name_any_name_will_do(said, srt):
+    name = "Dept. of Health, the small room on floor 4"
+    assert said(srt(*["Maya: We go on."] * 25, f"{name}: Hello."))[-1] == f"{name}| Hello."
+
+
+def test_short_answers_by_lower_case_names_are_not_yaml(said):
+    assert said("maya: hello\nomar: hi\nmaya: bye") == ["maya| hello", "omar| hi", "maya| bye"]

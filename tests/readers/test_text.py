@@ -41,6 +41,9 @@ def docx(body):
         "{time}\n{name}\n{text}\n",
         "**\\\n{name}** {time}\\\n{text}\n",
         "00:{time}\t{name}\t{text}",
+        "{name}   {time}{text}",
+        "![](data:image/png;base64...) **{name}** {time}\n{text}\n",
+        '![](media/image1.png){{width="0.3in"}}**{name}** {time}\n{text}\n',
     ],
 )
 def test_layouts_with_a_time_at_each_turn(said, starts, layout):
@@ -113,7 +116,8 @@ def test_text_copied_from_teams(said, starts):
     text = (
         "AI-generated content may be incorrect\n"
         "ML\n\nMaya Lin\n0 minutes 3 seconds0:03\nMaya Lin 0 minutes 3 seconds\n"
-        "Give me 5 minutes\nMaya Lin 1 minute\nplease.\nO\nOmar\n1 minute 10 seconds1:10\nOmar 1 minute 10 seconds\nYes."
+        "Give me 5 minutes\nMaya Lin 1 minute\nplease.\nO\nOmar\n1 minute 10 seconds1:10\nOmar 1 minute 10 seconds\n"
+        "Yes."
     )
     assert (said(text), starts(text)) == (
         ["Maya Lin| Give me 5 minutes", "Maya Lin| please.", "Omar| Yes."],
@@ -205,3 +209,58 @@ def test_text_that_only_begins_like_json(said):
 def test_a_damaged_time_is_reported_and_its_speech_kept(said, caplog):
     assert said("[00:03] Maya Lin: Good morning.\n[00:x7] Omar: Hello there.\n[01:10] Maya Lin: Let us start.") == TURNS
     assert "line 2" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("layout", "times"),
+    [
+        ("{name} {time}\n{text}\n", ["14:02:03", "14:03:03", "14:05:03"]),
+        ("{name} {time}\n{text}\n", ["2025-01-14 23:59:03", "2025-01-15 00:00:03", "2025-01-15 00:02:03"]),
+        ("{name}  {time}\n{text}\n", ["11:59 AM", "12:00 PM", "12:02 PM"]),
+        ("[{time}] {name}: {text}", ["12:58:10 PM", "12:59:10 PM", "1:01:10 PM"]),
+        ("[{name}] {time}\n{text}\n", ["12:59:58", "01:00:58", "01:02:58"]),
+    ],
+)
+def test_times_of_day_count_from_the_first(said, starts, layout, times):
+    turns = zip(times, (turn.split("| ") for turn in TURNS), strict=True)
+    text = "\n".join(layout.format(time=time, name=name, text=text) for time, (name, text) in turns)
+    assert (said(text), starts(text)) == (TURNS, [0, 60, 180])
+
+
+def test_comings_and_goings_in_teams_are_not_speech(said):
+    text = "Maya  0:03\nHello.\nOmar joined the meeting\nMaya  0:09\nSo he left the meeting\nMaya left the meeting"
+    assert said(text) == ["Maya| Hello.", "Maya| So he left the meeting"]
+    assert said("started transcription\n0:03\nHello.\nAll.\n0:09\nYes.\nNo.\nMaya stopped transcription")[-1] == "No."
+
+
+def test_revs_timed_notes_are_not_headings(said):
+    text = "Maya (00:01):\nGood [inaudible 00:00:04] all.\n\nOmar (01:05):\nHi [crosstalk 00:01:07]."
+    assert said(text) == ["Maya| Good [inaudible] all.", "Omar| Hi."]
+
+
+def test_otter_without_timestamps(said):
+    text = "".join(turn.replace("| ", "  \n") + "\n\n" for turn in TURNS * 2)
+    assert said(f"{text}Lena\nBye.\n\nTranscribed by https://otter.ai") == [*TURNS, *TURNS, "Lena| Bye."]
+
+
+@pytest.mark.parametrize("stamp", ["({})", "[{}]", "{}"])
+def test_short_stamps_in_one_long_line(said, starts, stamp):
+    text = " ".join(f"{stamp.format(f'0:{second:02}')} We go on." for second in range(0, 50, 10))
+    assert (said(text), starts(text)) == (["We go on."] * 5, [0, 10, 20, 30, 40])
+
+
+def test_times_and_verses_in_prose_are_not_stamps(said):
+    text = "Trains leave at 9:05 or 9:15 or 9:25 or 9:35 or 9:45 and he read from John (3:16), (3:17) and (3:18)."
+    assert said(text) == [text]
+
+
+def test_f4_stamps_the_end_of_each_turn(said, starts):
+    text = "I: Why? #00:00:04-3#\n\nB: It was late. #00:00:09-1#\n\nI: I see. #00:00:12-0#"
+    assert (said(text), starts(text)[1:]) == (["I| Why?", "B| It was late.", "I| I see."], [4, 9])
+
+
+def test_a_whole_youtube_page(said, caplog):
+    chapters = "".join(f"{n}:00\nPart {n}\nWhat it is about.\n" for n in range(5))
+    lines = "".join(f"0:{n:02}{n} secondsWe go on.\n" for n in range(2, 26, 2))
+    assert said(f"{chapters}Search transcript\n{lines}Sync to video time\nAll\nRelated") == ["We go on."] * 12
+    assert "the last 3 lines: left out" in caplog.text

@@ -48,12 +48,15 @@ FORMATS = {
     "assemblyai": Format("assemblyai", "AssemblyAI JSON", is_json=True),
     "podcast": Format("podcast", "Podcasting 2.0 JSON", is_json=True),
     "youtube-api": Format("youtube_api", "youtube-transcript-api JSON", is_json=True),
+    "stream": Format("entries", "Microsoft Stream's JSON", is_json=True),
+    "bilibili": Format("entries", "Bilibili's JSON", is_json=True),
+    "funasr": Format("entries", "FunASR's JSON", is_json=True),
     "whisper": Format("whisper", "Whisper, WhisperX or OpenAI API JSON", is_json=True),
-    "ttml": Format("ttml", "TTML"),
-    "ass": Format("ass", "ASS or SSA"),
     "srt": Format("captions", "SRT"),
     "vtt": Format("captions", "WebVTT"),
     "sbv": Format("captions", "SBV"),
+    "ttml": Format("ttml", "TTML"),
+    "ass": Format("ass", "ASS or SSA"),
     "ctm": Format("ctm", "NIST CTM"),
     "stm": Format("stm", "NIST STM"),
     "csv": Format("table", "CSV or TSV"),
@@ -82,6 +85,7 @@ def read_transcript(
     """The transcript in `data`. `name` is for messages; `recording` chooses among several in one file."""
     from msgspec.structs import replace
 
+    from earmark.readers import not_speech
     from earmark.readers.finishing import finish
     from earmark.readers.source import Source
     from earmark.text.language import code_of
@@ -100,6 +104,8 @@ def read_transcript(
         from earmark.text.segmentation import utterances_from
 
         cues = finish(found, source)
+        if cues and input_format is None and not chosen.is_json:
+            not_speech.refuse(source, cues)
         language = language or source.language
         transcript = Transcript(utterances_from(cues, language) if cues else (), language)
     if not any(utterance.text.strip() for utterance in transcript.utterances):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from earmark.readers import rolling
+from earmark.readers.bilingual import one_language
 from earmark.readers.source import Source
 from earmark.readers.times import seconds
 from earmark.text.cues import Cue
@@ -29,7 +30,8 @@ def read(source: Source) -> Iterator[Cue]:
     if left_out := len(events) - len(speech):
         source.fault("events", f"left out {left_out} that are signs, songs or effects")
     # Events may stand in any order, and a line drawn in several layers is there several times.
-    return rolling.without_repeats(sorted(dict.fromkeys(speech), key=lambda cue: cue.start or 0))
+    in_order = sorted(dict.fromkeys(speech), key=lambda cue: cue.start or 0)
+    return iter(one_language(source, list(rolling.without_repeats(in_order))))
 
 
 def _events(source: Source) -> Iterator[tuple[Cue, bool]]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from earmark.readers import rolling
+from earmark.readers.bilingual import one_language
 from earmark.readers.markup import strip_tags
 from earmark.readers.source import Source
 from earmark.readers.speakers import is_name
@@ -12,7 +13,7 @@ from earmark.readers.times import seconds
 from earmark.text.cues import Cue, join_pieces
 from earmark.transcript import Word
 
-_TIME = r"-?\d[\d:]{0,14}(?:[.,]\d{1,9})?"
+_TIME = r"-?\d(?:[\d:]|(?<=:)-){0,14}(?:[.,]-?\d{1,9})?"
 _SBV_TIME = r"\d{1,3}:\d\d:\d\d\.\d{1,3}"
 _TIMING = re.compile(
     rf"({_TIME})[ \t]{{0,9}}(?:-{{1,3}} ?>|[–—]>|--&gt;|→)[ \t]{{0,9}}({_TIME})(?:\s+\w+:\S+)*+$"
@@ -25,6 +26,7 @@ _IDENTIFIER = re.compile(r"\d{1,9}|[0-9a-f-]{36}\S{0,20}|\d+ \".*\" \(\d+\)")
 _NOT_A_CUE = re.compile(r"NOTE(?:\s|$)|(?:STYLE|REGION)$|WEBVTT")
 _VOICE = re.compile(r"<v(?:\.[^\s<>]{0,100})?[ \t]([^<>]{0,200})>")
 _WORD_TIME = re.compile(r"<(\d[\d:]{1,10}\.\d{1,3})>")
+_MEET_NAME = re.compile(r"^\((.{0,80})\) *$", re.MULTILINE)
 _WEBEX_NAME = re.compile(r"\d+ \"(.*)\" \(\d+\)")
 
 
@@ -44,7 +46,12 @@ def read(source: Source) -> Iterator[Cue]:
             name, _, text = cue.text.strip().partition("\n")
             yield cue._replace(text=text, speaker=name) if text else cue
         return
-    for cue in rolling.without_repeats(cues):
+    if source.text.count("WEBVTT") > 1:  # pieces of a stream, each repeating the cue that crosses its start
+        cues = list({(cue.start, cue.end, cue.text.strip()): cue for cue in cues}.values())
+    labels = [name[1] for cue in cues if (name := _MEET_NAME.match(cue.text)) and cue.text[name.end() :].strip()]
+    if sum(map(is_name, labels)) > len(cues) / 2 and len(set(labels)) < len(labels):  # a recording of Google Meet
+        cues = [cue._replace(text=_MEET_NAME.sub(r"<v \1>", cue.text)) for cue in cues]
+    for cue in one_language(source, list(rolling.without_repeats(cues))):
         yield from _voices(cue)
 
 
@@ -79,7 +86,7 @@ def _blocks(source: Source) -> Iterator[Cue]:
 
 
 def _seconds(time: str, unpadded: bool) -> float | None:
-    return 0.0 if time.startswith("-") else seconds(time, counts_milliseconds=unpadded)
+    return 0.0 if "-" in time else seconds(time, counts_milliseconds=unpadded)
 
 
 def _is_anchor(lines: Sequence[str], number: int) -> bool:
@@ -128,10 +135,16 @@ def _payload(source: Source, body: list[tuple[int, str]], is_webvtt: bool) -> It
 
 def _names_on_own_lines(source: Source, cues: Sequence[Cue]) -> bool:
     """The older Teams document has three lines to a cue: the times, the name and the text."""
-    if _is_webvtt(source) or not any(_UNPADDED.match(line) for line in source.lines):
+    parts = [cue.text.strip().partition("\n") for cue in cues]
+    firsts = [first.strip() for first, _, rest in parts if rest]
+    names = set(firsts)
+    if len(firsts) <= len(cues) / 2 or any(first.startswith(("<", "(", "[", "{", "-")) for first in names):
         return False
-    firsts = [lines[0].strip() for cue in cues if len(lines := cue.text.strip().split("\n")) > 1]
-    return len(firsts) > len(cues) / 2 and (len(set(firsts)) < len(firsts) / 2 or all(map(is_name, firsts)))
+    if not _is_webvtt(source) and any(map(_UNPADDED.match, source.sample)):
+        return len(names) < len(firsts) / 2 or all(map(is_name, names))
+    # With ordinary times there is only this to go by. Lines that roll up recur too, but were lower lines first.
+    are_names = sum(is_name(first) and not first.endswith((":", "：")) for first in firsts) > 0.8 * len(firsts)
+    return are_names and len(names) <= len(firsts) / 2 and not names & {rest.strip() for _, _, rest in parts}
 
 
 def _voices(cue: Cue) -> Iterator[Cue]:

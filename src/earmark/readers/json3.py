@@ -16,6 +16,7 @@ class _Piece(msgspec.Struct):
     utf8: str | None = None
     tOffsetMs: float = 0
     acAsrConf: float = 0  # a byte, and 0 where it is not given
+    isSpeakerChange: bool = False
 
 
 class _Event(msgspec.Struct):
@@ -45,4 +46,5 @@ def _cue(event: _Event, has_word_times: bool) -> Cue:
         for piece in event.segs or ()
     ]
     text, end = "".join(piece.text for piece in pieces), scaled(end_of(event.tStartMs, event.dDurationMs), 1000)
-    return Cue(text, event.tStartMs / 1000, end, words=join_pieces(pieces) if has_word_times else ())
+    new_turn = any(piece.isSpeakerChange for piece in (event.segs or ())[:1])
+    return Cue(text, event.tStartMs / 1000, end, None, join_pieces(pieces) if has_word_times else (), new_turn)

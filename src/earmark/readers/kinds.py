@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Container
 from pathlib import Path
 
 TRANSCRIPT_SUFFIXES = frozenset(
@@ -59,14 +60,17 @@ def _reads_as_text(data: bytes) -> bool:
     return strays <= len(data) / 50
 
 
-def recording_beside(path: Path) -> Path | None:
-    """The recording that a transcript is named after: talk.mp4 for talk.vtt, talk.en.vtt or talk.mp4.srt."""
+def recording_beside(path: Path, names: Container[str] | None = None) -> Path | None:
+    """The recording that a transcript is named after: talk.mp4 for talk.vtt, talk.en.vtt or talk.mp4.srt.
+
+    `names` are the files in its folder, for a caller that has listed them already.
+    """
     stems = [path.stem]
     while (shorter := _QUALIFIER.sub("", stems[-1])) not in ("", stems[-1]) and len(stems) < 3:
         stems.append(shorter)
     suffixes = [spelling for suffix in _RECORDING_SUFFIXES for spelling in (suffix, suffix.upper(), suffix.title())]
-    names = [path.stem] if Path(path.stem).suffix.lower() in RECORDING_SUFFIXES else []
-    names += [stem + suffix for stem in stems for suffix in suffixes]
+    wanted = [path.stem] if Path(path.stem).suffix.lower() in RECORDING_SUFFIXES else []
+    wanted += [stem + suffix for stem in stems for suffix in suffixes]
     # Asking for each name costs the same in any folder; listing the folder would not.
-    found = (name for name in names if name != path.name and os.path.isfile(os.path.join(path.parent, name)))
-    return next((path.with_name(name) for name in found), None)
+    found = (name for name in wanted if name != path.name and (names is None or name in names))
+    return next((path.with_name(name) for name in found if os.path.isfile(os.path.join(path.parent, name))), None)

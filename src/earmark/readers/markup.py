@@ -3,6 +3,8 @@
 import html
 import re
 
+from earmark.text.words import join_words
+
 # Only known tags, since recognisers write "<" unescaped.
 _TAG = re.compile(
     r"<rt>[^<]{0,200}</rt>|</?(?:[ibusc]|em|strong|ruby|rt)(?:\.[^\s<>]{0,200})?>"
@@ -20,14 +22,20 @@ _SOUNDS = (
 )
 _SOUND = re.compile(
     rf"\[ ?(?:\w+ ){{0,2}}(?:{_SOUNDS})(?: \w+){{0,2}} ?\]"
-    rf"|[(（【<*] ?(?:\w+ )?(?:{_SOUNDS})(?: playing)? ?[)）】>*]|[♪♫♬]+",
+    rf"|[(（【<*] ?(?:\w+ )?(?:{_SOUNDS})(?: playing)? ?[)）】>*]|[♪♫♬]+|<\|\w{{1,20}}\|>",
     re.IGNORECASE,
 )
+# Punctuation after a sound closes the word before it, or else goes with the sound.
+_BEFORE_STOP = re.compile(r"(?<=\w) ?\0([.,?!])(?!\S)|(?<=\0)[.,?!](?!\S)")
 _MAY_HOLD_SOUND = re.compile(r"[\[(（【<*♪♫♬]")
 _BRACKETED = re.compile(r"(?:\[[^\[\]]{1,60}\] ?)++|[-–—]")
 _IN_PARENTHESES = re.compile(r"\([^().?!]{1,40}\)")
 _CENSORED = re.compile(r"\[\s__\s\]")
 
+_TIMED_NOTE = re.compile(r"\[([^\W\d][^\[\]\d]{2,30}) \d\d?:\d\d(?::\d\d)?\]")  # Rev's [inaudible 00:01:02]
+_CREDIT = re.compile(r"Transcribed by (?:https://)?otter\.ai\s*$")
+
+_IMAGE = re.compile(r"!\[[^\[\]]{0,300}\](?:\([^()]*+\)|\[\w{1,20}\])(?:\{[^{}]{0,200}\})?|^\[image\d+\]: <data:.*")
 _MARKDOWN_LINE = re.compile(r"^(?:#{1,6} |> |[-*_=]{3,}+\s*$|```\w{0,12}$)|\\$| \{#[^{}]{1,80}\}\s*$")
 _UNPAIRED_BOLD = re.compile(
     r"^\*\*$|(?<=[\w)])\*\*(?= +(?:\d+:|\w+ transcription))"
@@ -38,7 +46,14 @@ _MARKDOWN_SPAN = re.compile(
 )
 
 
-def strip_markdown(line: str) -> str:
+def plain_line(line: str) -> str:
+    """A line of a document without its Markdown, its pictures and what its producer wrote into it."""
+    if "]" in line:
+        line = _TIMED_NOTE.sub(r"[\1]", _IMAGE.sub("", line))
+    return _without_markdown(_CREDIT.sub("", line) if "otter.ai" in line else line).strip()
+
+
+def _without_markdown(line: str) -> str:
     line = _MARKDOWN_LINE.sub("", line).replace("&nbsp;", " ")
     if "*" in line or "](" in line or "\\" in line:
         for _ in range(2):  # a link inside bold type
@@ -56,7 +71,10 @@ def strip_tags(text: str) -> str:
 
 def strip_sounds(line: str) -> str:
     """Remove descriptions of sounds. Amid speech, [inaudible] and YouTube's [__] stay: they stand for words."""
-    return " ".join(_SOUND.sub(" ", _CENSORED.sub("[__]", line)).split()) if _MAY_HOLD_SOUND.search(line) else line
+    if not _MAY_HOLD_SOUND.search(line):
+        return line
+    marked = _SOUND.sub("\0", _CENSORED.sub("[__]", line))
+    return join_words(map(str.strip, _BEFORE_STOP.sub(r"\1", marked).split("\0")))
 
 
 def is_description(line: str, *, in_caption: bool) -> bool:

@@ -4,14 +4,17 @@ from typing import Any
 
 import msgspec
 
-from earmark.readers.source import Source
+from earmark.readers.source import Source, first_has
 from earmark.transcript import Transcript
 
 
 def matches(source: Source) -> bool:
     root = source.root
-    is_assemblyai = "audio_url" in root or "audio_duration" in root
-    return "picks" in root or (isinstance(root.get("utterances"), list) and not is_assemblyai)
+    if not isinstance(root.get("utterances"), list):
+        return "picks" in root
+    # Services use the same key, with objects for words.
+    has_foreign_words = any(type(u) is dict and first_has(u.get("words")) for u in root["utterances"][:5])
+    return not (has_foreign_words or "audio_url" in root or "audio_duration" in root)
 
 
 def read(source: Source) -> Transcript:

@@ -25,11 +25,12 @@ class _File(msgspec.Struct):
 
 
 def matches(source: Source) -> bool:
-    return first_has(source.root.get("segments"), "body", "startTime")
+    return first_has(source.root.get("segments", source.entries), "body", "startTime")
 
 
 def read(source: Source) -> Iterator[Cue]:
-    segments = list(source.each(source.document(_File).segments, _Segment, "segment"))
+    entries = source.document(_File).segments if "segments" in source.root else source.entries
+    segments = list(source.each(entries, _Segment, "segment"))
     by_word = all(count_words(s.body) <= (4 if has_unspaced(s.body) else 2) for s in segments)
     for speaker, run in groupby(segments, lambda segment: segment.speaker):
         if by_word:

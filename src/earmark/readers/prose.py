@@ -3,12 +3,15 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from earmark.readers.source import Source
 from earmark.readers.speakers import is_name, split_label
 from earmark.text.cues import Cue
 
-_MARKUP_START = re.compile(r"\s*<(?:\?xml|!doctype|!--|html|head|body|svg|div|\w+ xmlns|\w+>\s*<)", re.IGNORECASE)
+_MARKUP_START = re.compile(
+    r"\s*<(?:\?xml|!doctype|!--|html|head|body|svg|div|cite|p>|\w+ xmlns|\w+>\s*<)", re.IGNORECASE
+)
 _ENDS_SENTENCE = re.compile(r"[.?!。？！][\"'”’」)]?$")
 _HEADING_LINES = 12
 
@@ -22,6 +25,7 @@ def matches(source: Source) -> bool:
         raise source.error(
             "a table with no column named text; name the column of speech so, or give --input-format text"
         )
+    sample = re.sub(r"<\|\w{1,20}\|>|https?://\S+|data:image/\S+", "", sample)
     symbols, letters = sum(map(sample.count, "{}=_\\|;<>/")), sum(map(str.isalpha, sample))
     if (symbols > 10 and symbols > letters / 12) or sum(map(str.isdigit, sample)) > letters:
         raise source.error("data or code, not a transcript; if it is speech, give --input-format text")
@@ -39,7 +43,7 @@ def _is_table(lines: Sequence[str]) -> bool:
 
 
 def read(source: Source) -> Iterator[Cue]:
-    lines = source.plain_lines
+    lines = _with_labels(source.plain_lines)
     first = _first_turn(lines)
     source.leave_out_heading(lines[:first])
     punctuated = any(mark in source.text for mark in (". ", ".\n", "?", "。"))
@@ -49,6 +53,17 @@ def read(source: Source) -> Iterator[Cue]:
             # A gap before a small letter is a page break or double spacing, not a paragraph.
             yield Cue(line, new_turn=after_gap and not (punctuated and line[0].islower()))
         after_gap = not line
+
+
+def _with_labels(lines: list[str]) -> list[str]:
+    """Otter without timestamps puts each name on a line of its own. Such a line gets the colon that it lacks."""
+    filled = [line for line in lines if line]
+    counts = Counter(line for line in filled if len(line) < 60 and re.search(r"[\w)]$", line) and ":" not in line)
+    names = {line for line, count in counts.items() if count > 1 and is_name(line)}
+    turns = sum(line in names and following not in names for line, following in pairwise(filled))
+    if len(names) < 2 or turns < len(filled) / 4 or names.isdisjoint(filled[:_HEADING_LINES]):
+        return lines
+    return [f"{line}:" if line in counts and is_name(line) else line for line in lines]
 
 
 def _first_turn(lines: Sequence[str]) -> int:

@@ -43,7 +43,8 @@ def _rolled_up(before: list[str], now: list[str]) -> int:
 def _new_lines(cues: Sequence[Cue], shown: list[list[str]]) -> Iterator[Cue]:
     for cue, (before, now) in zip(cues, pairwise([[], *shown]), strict=True):
         lines = cue.text.split("\n")
-        lingers = _is_flash(cue) or (lines[0].strip() and not lines[-1].strip() and "><c>" not in cue.text)
+        has_moved_up = len(now) < len(before) or (lines[0].strip() and not lines[-1].strip())
+        lingers = _is_flash(cue) or (has_moved_up and "><c>" not in cue.text)
         if not (lingers and now == before[-len(now) :]):
             yield cue._replace(text="\n".join(list(filter(_plain, lines))[_rolled_up(before, now) :]))
 

@@ -45,7 +45,7 @@ class Source:
     ) -> None:
         self.data, self.name, self.encoding, self.time_unit = data, name, encoding, time_unit
         self.language: str | None = None
-        self._recording = recording
+        self.recording = recording
         self._faults: list[str] = []
         if not data:
             raise self.error("is empty; give a recording or a transcript")
@@ -77,8 +77,7 @@ class Source:
 
     @cached_property
     def plain_lines(self) -> list[str]:
-        """The lines without Markdown or outer spaces."""
-        return [markup.strip_markdown(line).strip() for line in self.lines]
+        return list(map(markup.plain_line, self.lines))
 
     @cached_property
     def sample(self) -> list[str]:
@@ -143,7 +142,7 @@ class Source:
 
     def choose(self, recordings: Mapping[str, T]) -> T:
         """The only recording, or the one that was asked for by name or by number."""
-        wanted, self._recording = self._recording, None
+        wanted, self.recording = self.recording, None
         names = list(recordings)
         if not names:
             raise self.no_speech()
@@ -174,7 +173,7 @@ class Source:
             self.fault(f"lines 1 to {len(lines)}", "left out, as they stand above the transcript")
 
     def report(self) -> None:
-        if self._recording is not None:
+        if self.recording is not None:
             log.warning("%s: holds one recording, so --recording is not needed", self.name)
         for fault in self._faults[:_FAULTS_SHOWN]:
             log.warning("%s, %s", self.name, fault)

@@ -82,7 +82,13 @@ def is_name(label: str) -> bool:
 def with_speakers(cues: Sequence[Cue]) -> list[Cue]:
     """Cues whose text may hold several lines, cut where the speaker changes and with `Name:` moved into `speaker`."""
     lines = [line for index, cue in enumerate(cues) for line in _lines(index, cue)]
-    names = set() if any(cue.speaker for cue in cues) else _names(lines, any(cue.start is not None for cue in cues))
+    labels = [line.label for line in lines if line.label]
+    if any(cue.speaker for cue in cues):
+        names = set()
+    elif len(labels) > max(0.95 * len(lines), 20) and all(cue.end is not None for cue in cues):
+        names = set(labels)  # as in Zoom's captions, where a name can be anything
+    else:
+        names = _names(lines, any(cue.start is not None for cue in cues))
     return [
         part for index, group in groupby(lines, lambda line: line.cue) for part in _parts(cues[index], group, names)
     ]
@@ -96,9 +102,10 @@ def _lines(index: int, cue: Cue) -> Iterator[_Line]:
 
 
 def _names(lines: Sequence[_Line], timed: bool) -> set[str]:
-    """The labels that are speakers. A colon in speech is rare, and what precedes it is unlike a name and not repeated."""
+    """The labels that are speakers. A colon in speech is rare, and what precedes it is seldom repeated or a name."""
     counts = Counter(line.label for line in lines if line.label)
-    likely = {label for label, count in counts.items() if is_name(label) or (count > 2 and _could_be_name(label))}
+    varied = Counter(label for label, _ in {(line.label, line.speech) for line in lines})  # a loop proves nothing
+    likely = {label for label in counts if is_name(label) or (varied[label] > 2 and _could_be_name(label))}
     recurring = {label for label, count in counts.items() if count > 1}
     if not likely and not recurring:
         return set()
@@ -107,7 +114,7 @@ def _names(lines: Sequence[_Line], timed: bool) -> set[str]:
     if share > 0.6 or counts.total() > 0.8 * len(lines):
         # Nearly every cue has a name, so odd ones such as "jsmith" count too.
         odd = {label for label in counts if label in recurring or label.islower() or (share > 0.9 and len(lines) > 20)}
-        return likely | {label for label in odd if _could_be_name(label) or counts[label] > 2}
+        return likely | {label for label in odd if _could_be_name(label) or varied[label] > 2}
     return _occasional_names(lines, likely, recurring, timed)
 
 

@@ -3,11 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 
 from earmark.readers import turns
 from earmark.readers.source import Source
 from earmark.readers.speakers import is_name, split_label
-from earmark.readers.times import CLOCK, seconds
+from earmark.readers.times import CLOCK, DAWN, seconds, since_first
 from earmark.text.cues import Cue
 
 _CLOCK = rf"(?:\d\d:\d\d:\d\d[:;]\d\d|{CLOCK})(?!\d)"
@@ -23,7 +24,15 @@ _SECONDS_FIRST = re.compile(
     r"\[ ?(?P<start>\d{1,6}\.\d{1,3})s? ?(?:-{1,2}>|-) ?(?P<end>\d{1,6}\.\d{1,3})s?\] *(?P<text>.*)"
 )
 _NAME_THEN_STAMP = re.compile(rf"([^:：]{{1,80}}[:：]) ?([\[(]{_CLOCK}[\])])")
-_INSIDE = re.compile(r"\[(\d\d?:\d\d:\d\d(?:\.\d{1,3})?)\]")
+_GLUED = re.compile(r"^([^:：]{1,80}\S   \d\d?:\d\d(?::\d\d)?)(?=[^\W\d])")  # text copied out of a Teams document
+_TIME_OF_DAY = re.compile(
+    r"(?:^|(?<=[\[(\s]))(?P<date>\d{4}[-/]\d\d?[-/]\d\d? )?(?P<time>\d\d?:\d\d)(?P<seconds>:\d\d)?"
+    r"(?(date)|\s?[AP]M)(?=[\])]|[:：]?$)"
+)
+# Stamps inside a paragraph: editors' [00:01:00] and f4's #00:01:00-5#, which need no more proof than that.
+_INSIDE = re.compile(r"[\[#](\d\d?:\d\d:\d\d(?:\.\d{1,3})?)(?:\]|-\d#)")
+_SHORT_INSIDE = re.compile(r"[\[(](\d\d?:\d\d(?::\d\d)?)[\])]")
+_BARE_INSIDE = re.compile(r"(?<!\S)(\d\d?:\d\d(?::\d\d)?)(?!\S)")
 _DATE = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)|\d[/.]\d\d?[/.]\d")
 _MERIDIEM = re.compile(r"[ap]\.?m\b", re.IGNORECASE)
 _LEEWAY = 60
@@ -31,6 +40,8 @@ _LEEWAY = 60
 
 def matches(source: Source) -> bool:
     lines, marks = source.plain_lines, _marks(source)
+    if _stamps_inside(source) is not _INSIDE:
+        return True
     if not marks:
         return bool(_INSIDE.search(source.text))
     filled = [number for number, line in enumerate(lines) if line]
@@ -45,23 +56,53 @@ def matches(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[Cue]:
-    marks = _marks(source)
+    marks, inside = _marks(source), _stamps_inside(source)
     for cue in turns.cues(source, marks) if marks else [Cue("\n".join(source.plain_lines))]:
-        first, *rest = _INSIDE.split(cue.text)  # some editors stamp the text every minute
+        first, *rest = inside.split(cue.text)
         yield cue._replace(text=first, end=None if rest else cue.end)
         for time, text in zip(rest[::2], rest[1::2], strict=True):
             yield Cue(text, seconds(time), None, cue.speaker)
 
 
+def _stamps_inside(source: Source) -> re.Pattern[str]:
+    """A short or bare time may have been said, unless many stand in order from the first minute on."""
+    text = "\n".join(source.plain_lines)
+    for pattern, fewest in ((_SHORT_INSIDE, 3), (_BARE_INSIDE, 5)):
+        times = [seconds(time) or 0 for time in pattern.findall(text)]
+        in_order = sum(a <= b <= a + 5 * _LEEWAY for a, b in pairwise(times)) >= 0.95 * (len(times) - 1)
+        if len(times) >= max(fewest, 2 * len(source.sample)) and times[0] < _LEEWAY and in_order:
+            return pattern
+    return _INSIDE
+
+
 def _marks(source: Source) -> dict[int, Cue]:
+    lines = source.plain_lines
+    timed = [line for line in lines if re.search(r"\d:\d\d", line[:100])]
+    is_of_day = sum(bool(_TIME_OF_DAY.search(line, 0, 200)) for line in timed) > max(0.7 * len(timed), 2)
+    if is_of_day:
+        lines = [_TIME_OF_DAY.sub(lambda m: m["time"] + (m["seconds"] or ":00"), line, count=1) for line in lines]
+    marks = _in_sequence(_stamped(lines))
+    starts = [mark.start or 0 for mark in marks.values()]
+    if not marks or not (is_of_day or DAWN < starts[0] < 24 * 3600):
+        return marks
+    return {
+        number: mark._replace(start=start, end=mark.end and mark.end - (mark.start or 0) + start)
+        for (number, mark), start in zip(marks.items(), since_first(starts), strict=True)
+    }
+
+
+def _stamped(lines: list[str]) -> dict[int, re.Match[str]]:
     leading: dict[int, re.Match[str]] = {}
     headings: dict[int, re.Match[str]] = {}
-    for number, line in enumerate(source.plain_lines):
+    for number, line in enumerate(lines):
+        if ":" not in line[:100] and not line.startswith("["):
+            continue
+        line = _GLUED.sub(r"\1 ", line) if "   " in line else line
         if moved := _NAME_THEN_STAMP.match(line):
             line = f"{moved[2]} {moved[1]} {line[moved.end() :]}"
         if match := _TIME_FIRST.match(line) or _SECONDS_FIRST.match(line):
             leading[number] = match
-        elif ":" in line[:100] and (match := _NAME_FIRST.match(line)):
+        elif match := _NAME_FIRST.match(line):
             headings[number] = match
     counts = Counter(match["name"] for match in headings.values() if not match["text"])
     headings = {number: match for number, match in headings.items() if _is_heading(match, counts[match["name"]])}
@@ -71,13 +112,13 @@ def _marks(source: Source) -> dict[int, Cue]:
     said = {
         n for n, match in leading.items() if match[0][0].isdigit() and (bracketed or _MERIDIEM.match(match["text"]))
     }
-    return _in_sequence({number: leading[number] for number in sorted(leading.keys() - said)})
+    return {number: leading[number] for number in sorted(leading.keys() - said)}
 
 
 def _is_heading(match: re.Match[str], count: int) -> bool:
     """`Maya  1:02` is one, and "let's meet at 10:30" is not."""
     name, is_set_apart = match["name"], match["gap"].startswith(("  ", "\t"))
-    if _DATE.search(name) and count < 2:
+    if (_DATE.search(name) and count < 2) or name.count("[") > name.count("]") or name.count("(") > name.count(")"):
         return False
     if not match["text"]:
         return is_set_apart or count > 1 or is_name(name)

@@ -12,8 +12,7 @@ from earmark.text.words import count_words
 # By line number from 0. A mark's text is what stands on its own line after the time and name.
 Marks = Mapping[int, Cue]
 
-_CREDIT = re.compile(r"Transcribed by (?:https://)?otter\.ai$", re.IGNORECASE)
-_EVENT = re.compile(r"(?:.{1,80} )?(?:started|stopped) transcription$")
+_EVENT = re.compile(r"(?:(.{1,80}) )?(?:(?:started|stopped) transcription|(?:joined|left) the meeting)$")
 _TRANSCRIPTION = re.compile(
     "tran?s[ck]ri|transcrip|транскри|расшифров|[转轉听聽][录錄写寫]|謄寫|文字起こし|トランスクリプ|전사|기록", re.I
 )
@@ -28,7 +27,7 @@ def cues(source: Source, marks: Marks) -> Iterator[Cue]:
     lines, numbers = list(source.plain_lines), list(marks)
     marks = _with_names(lines, marks)
     names = {mark.speaker for mark in marks.values() if mark.speaker}
-    lines = ["" if _CREDIT.match(line) or (names and _EVENT.match(line)) else line for line in lines]
+    lines = ["" if _is_event(line, names) else line for line in lines]
     last = max((number for number in range(numbers[-1] + 1, len(lines)) if lines[number]), default=None)
     if last is not None and names and _is_closing_line(lines[last], lines[: numbers[0]], names):
         lines[last] = ""
@@ -38,6 +37,14 @@ def cues(source: Source, marks: Marks) -> Iterator[Cue]:
     for number, following in pairwise([*numbers, len(lines)]):
         body = [_without_damaged_time(source, lines[below], below) for below in range(number + 1, following)]
         yield marks[number]._replace(text="\n".join([marks[number].text, *body]))
+
+
+def _is_event(line: str, names: set[str]) -> bool:
+    """What Teams notes between the turns, and what whisper.cpp prints after them."""
+    if event := _EVENT.match(line):
+        name = event[1]
+        return name is None or name in names or (is_name(name) and name not in ("I", "We", "He", "She", "They", "You"))
+    return line.startswith("whisper_print_timings:")
 
 
 def _without_damaged_time(source: Source, line: str, number: int) -> str:

@@ -10,11 +10,14 @@ import msgspec
 from earmark.readers.alignment import align
 from earmark.readers.arranging import by_speaker
 from earmark.readers.source import Source
-from earmark.readers.times import seconds
+from earmark.readers.times import scaled, seconds
 from earmark.text.cues import Cue, join_pieces
 from earmark.text.display import clock
+from earmark.text.words import count_words
 from earmark.transcript import Word
 
+_LISTS = ("segments", "chunks", "utterances", "words", "word_segments")
+_SLOWEST_SPEECH = 0.02  # words a second; slower than this, whole numbers count milliseconds
 _TEXT_ONLY_KEYS = {"text", "usage", "logprobs", "language", "languages", "duration", "task", "x_groq"}
 
 
@@ -52,13 +55,14 @@ class _File(msgspec.Struct):
     segments: list[Any] | None = None
     speakers: Any = None
     chunks: list[Any] | None = None
+    utterances: list[Any] | None = None
     words: list[Any] | None = None
     word_segments: list[Any] | None = None
 
 
 def matches(source: Source) -> bool:
     root = source.root
-    lists = [value for key in ("segments", "chunks", "words", "word_segments") if type(value := root.get(key)) is list]
+    lists = [value for key in _LISTS if type(value := root.get(key)) is list]
     if any(_is_timed(entry) for entries in lists for entry in entries[:5]) or _is_timed(root):
         return True
     has_text = isinstance(root.get("text"), str) and len(source.documents) == 1 and root is source.documents[0]
@@ -71,14 +75,36 @@ def _is_timed(entry: object) -> bool:
     return "start" in entry or isinstance(entry.get("timestamp"), list)
 
 
-def read(source: Source) -> Iterator[Cue]:
+def read(source: Source) -> list[Cue]:
+    cues = list(_in_file(source))
+    if source.time_unit == "s" or not (source.time_unit or _counts_milliseconds(cues)):
+        return cues
+    return [
+        cue._replace(
+            start=scaled(cue.start, 1000),
+            end=scaled(cue.end, 1000),
+            words=tuple(Word(w.text, scaled(w.start, 1000), scaled(w.end, 1000), w.confidence) for w in cue.words),
+        )
+        for cue in cues
+    ]
+
+
+def _counts_milliseconds(cues: list[Cue]) -> bool:
+    """Some of Whisper's imitators do, under the same keys."""
+    parts: list[Cue | Word] = [part for cue in cues[:200] for part in cue.words or [cue]]
+    spans = [(part.end - part.start, part.text) for part in parts if part.start is not None and part.end is not None]
+    slow = sum(length % 1 == 0 and count_words(text) < _SLOWEST_SPEECH * length for length, text in spans)
+    return slow > 0.7 * len(spans)
+
+
+def _in_file(source: Source) -> Iterator[Cue]:
     if _is_timed(source.root) and "segments" not in source.root:
         file = _File(segments=source.entries) if "text" in source.root else _File(words=source.entries)
     else:
         file = source.document(_File)
     source.state_language(file.language or file.language_code)
     diarized = file.speakers if isinstance(file.speakers, list) and any(map(_is_timed, file.speakers)) else None
-    segments = list(source.each(file.segments or diarized or file.chunks, _Segment, "segment"))
+    segments = list(source.each(file.segments or diarized or file.chunks or file.utterances, _Segment, "segment"))
     loose = list(source.each(file.words or (None if segments else file.word_segments), _Word, "word"))
     if loose and not any(segment.words or segment.speaker is not None for segment in segments):
         yield from _cues(_Segment(file.text or " ".join(segment.text for segment in segments), words=loose))
