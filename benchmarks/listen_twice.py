@@ -14,7 +14,7 @@ from itertools import accumulate
 from pathlib import Path
 
 from rapidfuzz.distance import Levenshtein
-from speech_runs import EARMARK, empty_cache, hardware, run
+from speech_runs import EARMARK, empty_cache, hardware, print_table, run
 
 from earmark.media.decoding import probe
 
@@ -62,7 +62,7 @@ def main() -> None:
     options = parser.parse_args()
     recording, ratios = options.recording, options.ratio or ["10%"]
     truth = words(texts(recording.with_suffix(".truth.json").read_text(encoding="utf-8")))
-    print(f"{hardware()}\n{recording}: {probe(recording).duration:.0f} s of synthetic speech, {len(truth)} words\n")
+    print(f"{hardware()}\n{recording}: {probe(recording).duration:.0f} s of synthetic speech, {len(truth)} words")
 
     summarize = (*EARMARK, "summarize", recording, "--format", "json", "--asr-model", options.model)
     transcribe = (*EARMARK, "transcribe", recording, "--format", "json", "--asr-model")
@@ -71,16 +71,18 @@ def main() -> None:
         twice = [run(environment, *summarize, "--ratio", ratio, "--draft-model", options.draft) for ratio in ratios]
         draft, alone = (texts(run(environment, *transcribe, model).output) for model in (options.draft, options.model))
 
-    both = f"{options.draft} then {options.model}"
-    print(
-        f"{options.model + ' alone':20}{once}\n{both:20}{twice[0]}, {once.seconds / twice[0].seconds:.2f} times as fast"
+    both, only = f"{options.draft} then {options.model}", f"{options.model} alone"
+    print_table(
+        ("Run", "Seconds", "CPU seconds", "Times as fast"),
+        (only, *once.cells, "1"),
+        (both, *twice[0].cells, f"{once.seconds / twice[0].seconds:.2f}"),
     )
-    print(f"\n{'word errors':28}{options.draft:>10}{both:>20}{options.model + ' alone':>15}")
     rough, good = (Levenshtein.distance(truth, words(version)) / len(truth) for version in (draft, alone))
-    print(f"{'whole recording':28}{rough:10.1%}{'':20}{good:15.1%}")
+    rows = [("Whole recording", str(len(truth)), f"{rough:.1%}", "", f"{good:.1%}")]
     for ratio, result in zip(ratios, twice, strict=True):
-        total, (rough, again, good) = error_rates(truth, draft, alone, json.loads(result.output)["picks"])
-        print(f"{f'picks at {ratio}, {total} words':28}{rough:10.1%}{again:20.1%}{good:15.1%}")
+        total, rates = error_rates(truth, draft, alone, json.loads(result.output)["picks"])
+        rows.append((f"Picks at {ratio}", str(total), *(f"{rate:.1%}" for rate in rates)))
+    print_table(("Word errors in", "Words", f"{options.draft} alone", both, only), *rows)
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ from pathlib import Path
 
 import av
 import psutil
-from speech_runs import EARMARK, empty_cache, hardware
+from speech_runs import EARMARK, empty_cache, hardware, print_table
 
 PARTS = 4
 
@@ -64,8 +64,10 @@ def main() -> None:
         long = Path(folder, f"long{Path(options.recording).suffix}")
         repeat(options.recording, long, options.hours * 3600)
         peak, parts = watch([*EARMARK, "summarize", str(long), "--asr-model", options.model], environment)
-    print(f"{options.model}, {options.hours:g} h: peak {peak / 1e6:.0f} MB")
-    print("by quarter of the run:", ", ".join(f"{part / 1e6:.0f} MB" for part in parts))
+    print_table(
+        ("Model", "Hours", "Peak MB", *(f"In quarter {part + 1}" for part in range(PARTS))),
+        (options.model, f"{options.hours:g}", *(f"{size / 1e6:.0f}" for size in (peak, *parts))),
+    )
 
 
 if __name__ == "__main__":

@@ -1,5 +1,7 @@
 """The whole `earmark summarize` against bare faster-whisper with the same model and settings, then a cached run.
 
+A second table times the stages that come before Whisper.
+
     python benchmarks/recognition_speed.py speech.opus --model small --model tiny
 
 scripts/make_benchmark_speech.py makes the recording. faster-whisper 1.2.1 needs av<19 to open it.
@@ -7,12 +9,15 @@ scripts/make_benchmark_speech.py makes the recording. faster-whisper 1.2.1 needs
 
 import argparse
 import sys
+import time
+from collections.abc import Callable
 
-from speech_runs import EARMARK, empty_cache, hardware, run
+from speech_runs import EARMARK, empty_cache, hardware, print_table, run
 
 from earmark import recognition
 from earmark.media.decoding import probe
-from earmark.recognition.whisper import thread_count
+from earmark.recognition.speech import blocks, find_speech
+from earmark.recognition.whisper import Recogniser, thread_count
 from earmark.recognition.windows import BATCH
 
 BARE = """
@@ -28,6 +33,23 @@ print(sum(len(segment.words) for segment in segments))
 """
 
 
+def seconds(work: Callable[[], object]) -> str:
+    began = time.perf_counter()
+    work()
+    return f"{time.perf_counter() - began:.1f}"
+
+
+def print_stages(recording: str, model: str) -> None:
+    sound = list(blocks(recording, None))
+    print_table(
+        ("Stage", "Seconds"),
+        ("Checking that the file is whole", seconds(lambda: probe(recording, whole=True))),
+        ("Decoding", seconds(lambda: list(blocks(recording, None)))),
+        ("Finding the speech", seconds(lambda: list(find_speech(sound)))),
+        (f"Loading {model}", seconds(lambda: Recogniser(recognition.Settings(model, device="cpu")))),
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("recording")
@@ -41,10 +63,12 @@ def main() -> None:
             bare = run(environment, sys.executable, "-c", BARE, *arguments)
             whole = run(environment, *command)
             cached = run(environment, *command, "--ratio", "20%")
-        print(f"\n{model}")
-        print(f"  bare faster-whisper      {bare}")
-        print(f"  earmark summarize        {whole}, {whole.seconds / bare.seconds:.2f} times bare")
-        print(f"  again, another length    {cached}")
+        runs = {"Bare faster-whisper": bare, "`earmark summarize`": whole, "Again, at another length": cached}
+        print_table(
+            (f"With {model}", "Seconds", "CPU seconds", "Times bare"),
+            *((name, *result.cells, f"{result.seconds / bare.seconds:.2f}") for name, result in runs.items()),
+        )
+        print_stages(options.recording, model)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""What the recognition benchmarks share: running a command in a cache of its own, and naming the hardware."""
+"""What the recognition benchmarks share: running a command in a cache of its own, and reporting."""
 
 import os
 import platform
@@ -8,7 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
@@ -25,8 +25,9 @@ class Run(NamedTuple):
     cpu_seconds: float
     output: str
 
-    def __str__(self) -> str:
-        return f"{self.seconds:6.1f} s ({self.cpu_seconds:.0f} s of CPU)"
+    @property
+    def cells(self) -> tuple[str, str]:
+        return f"{self.seconds:.1f}", f"{self.cpu_seconds:.1f}"
 
 
 @contextmanager
@@ -50,6 +51,12 @@ def run(environment: dict[str, str], *command: object) -> Run:
 def _cpu_seconds() -> float:
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     return usage.ru_utime + usage.ru_stime
+
+
+def print_table(heading: Sequence[str], *rows: Sequence[str]) -> None:
+    print()
+    for row in (heading, ["---"] * len(heading), *rows):
+        print(f"| {' | '.join(row)} |", flush=True)
 
 
 def hardware() -> str:

@@ -104,13 +104,14 @@ def _on_the_clock(container: InputContainer, track: av.AudioStream) -> Iterator[
     """Frames, and seconds of silence wherever the sound starts late, drops out or is damaged."""
     origin, clock = _origin(container), 0.0
     latest = container.duration / av.time_base if container.duration else 24 * 3600  # a later timestamp is damaged
+    guessed = container.format.name == "aac"  # it has no timestamps, and FFmpeg's go wrong when the rate changes
     for packet in container.demux(track):
         try:
             frames = packet.decode()
         except av.FFmpegError:
             continue
         for frame in frames:
-            due = clock if frame.time is None else frame.time - origin
+            due = clock if guessed or frame.time is None else frame.time - origin
             if due <= latest and due - clock > (_JITTER if clock else 0.01):
                 yield due - clock
                 clock = due

@@ -1,7 +1,6 @@
 """Whether a recording ends before it should. FFmpeg plays such a file without a word."""
 
 import os
-import struct
 from typing import BinaryIO
 
 import av
@@ -12,14 +11,18 @@ from earmark.files import StrPath
 _SLACK_SECONDS, _SLACK_SHARE = 1.5, 0.02  # sound files are seldom exactly as long as they say
 _UNKNOWN_SIZE = 0x7FFF0000  # a header written to a pipe holds this or more
 _OGG_HEADER, _OGG_PAGE = 27, 65_307
+_ASF = bytes.fromhex("3026b275")  # WMA and WMV
+_ASF_PROPERTIES = bytes.fromhex("a1dcab8c47a9cf118ee400c00c205365")  # the file's size comes 24 bytes after this
 
 
 def is_cut_short(path: StrPath, container: InputContainer, track: av.AudioStream, end: float, size: int) -> bool:
     """`end` is when the file's last packet ends, and `size` the bytes in `track`."""
     with open(path, "rb") as file:
         magic = file.read(4)
-        if magic == b"RIFF":  # FFmpeg takes the length of these two from what is there
-            return _lacks_bytes(file)
+        if magic == b"RIFF":  # FFmpeg takes the length of these three from what is there
+            return _lacks_bytes(file, int.from_bytes(file.read(4), "little"))
+        if magic == _ASF:
+            return _lacks_bytes(file, int.from_bytes(file.read(2**20).partition(_ASF_PROPERTIES)[2][24:32], "little"))
         if magic == b"OggS":
             return _ends_within_page(file)
     promised = (container.duration or 0) / av.time_base
@@ -30,9 +33,8 @@ def is_cut_short(path: StrPath, container: InputContainer, track: av.AudioStream
     return not track.bit_rate or size * 8 / track.bit_rate < promised * (1 - _SLACK_SHARE)
 
 
-def _lacks_bytes(riff: BinaryIO) -> bool:
-    (promised,) = struct.unpack("<I", riff.read(4))
-    return riff.seek(0, os.SEEK_END) < promised * (1 - _SLACK_SHARE) and promised < _UNKNOWN_SIZE
+def _lacks_bytes(file: BinaryIO, promised: int) -> bool:
+    return file.seek(0, os.SEEK_END) < promised * (1 - _SLACK_SHARE) and promised < _UNKNOWN_SIZE
 
 
 def _ends_within_page(ogg: BinaryIO) -> bool:

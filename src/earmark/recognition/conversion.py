@@ -1,7 +1,8 @@
 """A Hugging Face Whisper checkpoint into CTranslate2's format with 8-bit weights, without PyTorch."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any
@@ -31,8 +32,9 @@ def convert(source: Path, target: Path) -> None:
     """Fill the folder `target`. A checkpoint that will not do raises ValueError, KeyError or OSError."""
     config = _json(source / "config.json")
     weights = _Weights()
-    for name in weight_files(path.name for path in source.iterdir()):
-        weights.update({key.removeprefix("model."): value for key, value in read_weights(source / name).items()})
+    for name in weight_files(path.name for path in source.iterdir()) or _WEIGHT_FILES[:1]:
+        with _reading(name):
+            weights.update({key.removeprefix("model."): value for key, value in read_weights(source / name).items()})
     spec = WhisperSpec(
         config["encoder_layers"],
         config["encoder_attention_heads"],
@@ -108,7 +110,8 @@ def _set_tokens(spec: Any, tokenizer: Tokenizer, config: dict[str, Any]) -> None
 
 def _tokenizer(source: Path) -> Tokenizer:
     if (source / "tokenizer.json").exists() or not (source / "vocab.json").exists():
-        return Tokenizer.from_str((source / "tokenizer.json").read_text(encoding="utf-8"))
+        with _reading("tokenizer.json"):
+            return Tokenizer.from_str((source / "tokenizer.json").read_text(encoding="utf-8"))
     vocabulary, merges, added = (source / name for name in _OLDER_TOKENIZER_FILES)
     tokenizer = Tokenizer(models.BPE.from_file(str(vocabulary), str(merges)))
     tokenizer.pre_tokenizer, tokenizer.decoder = pre_tokenizers.ByteLevel(add_prefix_space=False), decoders.ByteLevel()
@@ -118,4 +121,16 @@ def _tokenizer(source: Path) -> Tokenizer:
 
 
 def _json(path: Path, optional: bool = False) -> dict[str, Any]:
-    return {} if optional and not path.exists() else json.loads(path.read_text(encoding="utf-8"))
+    with _reading(path.name):
+        return {} if optional and not path.exists() else json.loads(path.read_bytes())
+
+
+@contextmanager
+def _reading(name: str) -> Iterator[None]:
+    """Say which file is at fault, as the parsers do not."""
+    try:
+        yield
+    except OSError:
+        raise
+    except Exception as error:  # tokenizers raises nothing narrower
+        raise ValueError(f"{name} cannot be read: {error}") from error

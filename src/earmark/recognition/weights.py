@@ -15,11 +15,8 @@ _STORAGES = {"FloatStorage": "F32", "HalfStorage": "F16", "BFloat16Storage": "BF
 
 
 def read_weights(path: Path) -> dict[str, np.ndarray]:
-    """From a .safetensors file or a pytorch_model.bin. Raises ValueError for a file that is neither."""
-    try:
-        return _read_safetensors(path) if path.suffix == ".safetensors" else _read_torch(path)
-    except (KeyError, TypeError, EOFError, struct.error, pickle.UnpicklingError, zipfile.BadZipFile) as error:
-        raise ValueError(f"{path.name} cannot be read: {error}") from error
+    """From a .safetensors file or a pytorch_model.bin."""
+    return _read_safetensors(path) if path.suffix == ".safetensors" else _read_torch(path)
 
 
 def _numbers(data: np.ndarray, kind: str) -> np.ndarray:

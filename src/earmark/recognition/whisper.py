@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
@@ -11,6 +12,7 @@ import ctranslate2
 import numpy as np
 import psutil
 from faster_whisper import BatchedInferencePipeline, WhisperModel
+from msgspec.structs import replace
 
 from earmark.errors import ModelError, OptionError
 from earmark.media.decoding import RATE
@@ -20,11 +22,14 @@ from earmark.recognition.settings import Settings
 from earmark.recognition.windows import BATCH, WINDOW, Clip, Window, halves, letters
 from earmark.text.cues import join_pieces
 from earmark.text.language import code_of
+from earmark.text.words import HAN
 from earmark.transcript import Word
 
 log = logging.getLogger(__name__)
 
-# Whisper writes as its prompt does. Without one, Mandarin comes unpunctuated and in either script.
+# Whisper writes as its prompt does. Without one, Mandarin comes unpunctuated and in either script, and slow English
+# loses its punctuation for whole windows. It may skip speech that repeats the prompt, so this one is no greeting.
+ENGLISH_PROMPT = "Here is the transcript. It is written in full sentences, with punctuation."
 SIMPLIFIED_PROMPT = "以下是普通话的句子。大家好，我们开始吧。"
 TRADITIONAL_PROMPT = "以下是普通話的句子。大家好，我們開始吧。"
 
@@ -35,6 +40,7 @@ _LOOP_COMPRESSION = 2.4  # Whisper's own test for text that repeats itself
 _LONGEST_WORD = 6.0  # seconds; more speech than this between two words was skipped
 _SHORTEST_HALF = 3 * RATE
 _WHISPER_CODES = {"nb": "no", "jv": "jw", "fil": "tl"}
+_NARROW_MARK, _TO_WIDE = re.compile(f"(?<=[{HAN}])[,?!:;]"), ord("，") - ord(",")
 
 
 class Recogniser:
@@ -104,14 +110,15 @@ class Recogniser:
                 number = segment.seek // (seconds * self.model.frames_per_second)
                 pieces[number] += [_piece(word, number * seconds) for word in segment.words]
                 whole[number] &= segment.compression_ratio <= _LOOP_COMPRESSION and len(segment.tokens) < _MOST_TOKENS
-        joined = (list(join_pieces(words)) for words in pieces)
+        joined = (list(map(_with_wide_marks, join_pieces(words))) for words in pieces)
         return [(words if ok else without_loops(words), ok) for words, ok in zip(joined, whole, strict=True)]
 
     def _prompt(self, language: str) -> str | None:
-        if language != "zh":
-            return self.vocabulary and f" {self.vocabulary.rstrip('.')}."
-        style = TRADITIONAL_PROMPT if self.settings.traditional else SIMPLIFIED_PROMPT
-        return f"{self.vocabulary}。{style}" if self.vocabulary else style
+        if language == "zh":
+            style = TRADITIONAL_PROMPT if self.settings.traditional else SIMPLIFIED_PROMPT
+            return f"{self.vocabulary}。{style}" if self.vocabulary else style
+        parts = (language == "en" and ENGLISH_PROMPT, self.vocabulary and f"{self.vocabulary.rstrip('.')}.")
+        return "".join(f" {part}" for part in parts if part) or None
 
     def _fitting_vocabulary(self) -> str | None:
         text = self.settings.terms
@@ -125,6 +132,11 @@ class Recogniser:
 def _piece(word: Any, offset: float) -> Word:
     text = word.word.replace("\ufffd", "")  # half a character
     return Word(text, float(word.start) - offset, float(word.end) - offset, round(float(word.probability), 3))
+
+
+def _with_wide_marks(word: Word) -> Word:
+    """Whisper gives Chinese its own full stop, but English commas and question marks."""
+    return replace(word, text=_NARROW_MARK.sub(lambda mark: chr(ord(mark[0]) + _TO_WIDE), word.text))
 
 
 def without_loops(words: Sequence[Word]) -> list[Word]:

@@ -1,0 +1,182 @@
+import json
+import re
+import threading
+import wave
+from contextlib import contextmanager
+from hashlib import sha256
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import numpy as np
+import pytest
+from rapidfuzz.distance import Levenshtein
+
+import earmark
+from earmark import progress, recognition
+from earmark.media.decoding import RATE, decode
+from earmark.recognition import cache
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+
+class Meeting:
+    """The example recording, with what is truly said in it and when."""
+
+    path = EXAMPLES / "meeting.opus"
+
+    def __init__(self):
+        self.sound = np.concatenate(list(decode(self.path)), axis=1)[0]
+        self.truth = earmark.read(EXAMPLES / "meeting-transcript.vtt").utterances
+
+    def between(self, start, end):
+        return self.sound[round(start * RATE) : round(end * RATE)]
+
+    def errors(self, utterances, start, end):
+        """The word error rate against what is said from `start` to `end`."""
+        said = self.words(u for u in self.truth if start <= (u.start + u.end) / 2 <= end)
+        return Levenshtein.distance(self.words(utterances), said) / len(said)
+
+    @staticmethod
+    def words(utterances):
+        return re.findall(r"[\w']+", " ".join(u.text for u in utterances).lower())
+
+    @staticmethod
+    def save(path, *channels):
+        with wave.open(str(path), "wb") as file:
+            file.setparams((len(channels), 2, RATE, 0, "NONE", ""))
+            file.writeframes((np.stack(channels, axis=1).clip(-1, 1) * 32767).astype("<i2").tobytes())
+        return path
+
+
+@pytest.fixture(scope="session")
+def meeting():
+    return Meeting()
+
+
+@pytest.fixture(scope="session")
+def tiny():
+    """Fetched before any test reads what the command prints."""
+    return recognition.fetch("tiny")
+
+
+@pytest.fixture
+def own_cache(tmp_path, monkeypatch):
+    """One with no models in it."""
+    monkeypatch.setenv("EARMARK_CACHE", str(tmp_path / "cache"))
+    return cache.folder()
+
+
+@pytest.fixture
+def on_progress():
+    """Have `report(description, amount, total)` called as long work advances."""
+
+    @contextmanager
+    def watching(report):
+        @contextmanager
+        def display(description, total):
+            yield lambda amount: report(description, amount, total)
+
+        token = progress.display.set(display)
+        try:
+            yield
+        finally:
+            progress.display.reset(token)
+
+    return watching
+
+
+@pytest.fixture
+def checkpoint(tmp_path):
+    """A Whisper of random weights and two narrow layers, in Hugging Face's layout."""
+    from safetensors.numpy import save_file
+    from tokenizers import Tokenizer, models
+
+    folder = tmp_path / "toy"
+    folder.mkdir()
+    tokenizer = Tokenizer(models.BPE({letter: number for number, letter in enumerate("abc")}, []))
+    special = "endoftext startoftranscript en zh translate transcribe startoflm startofprev nocaptions notimestamps"
+    tokenizer.add_special_tokens([f"<|{name}|>" for name in special.split()])
+    tokenizer.save(str(folder / "tokenizer.json"))
+    config = {"model_type": "whisper", "vocab_size": 20, "num_mel_bins": 80, "suppress_tokens": [1]}
+    config |= {f"{side}_{size}": 2 for side in ("encoder", "decoder") for size in ("layers", "attention_heads")}
+    (folder / "config.json").write_text(json.dumps(config))
+    save_file(_random_weights(width=16, tokens=20), folder / "model.safetensors")
+    return folder
+
+
+def _random_weights(width, tokens):
+    shapes = {"encoder.conv1": (width, 80, 3), "encoder.conv2": (width, width, 3)}
+    shapes["decoder.embed_tokens"] = (tokens, width)
+    for side, places, kinds in (("encoder", 1500, ["self_attn"]), ("decoder", 448, ["self_attn", "encoder_attn"])):
+        shapes |= {f"{side}.embed_positions": (places, width), f"{side}.layer_norm": (width,)}
+        for layer in (f"{side}.layers.0", f"{side}.layers.1"):
+            shapes |= {f"{layer}.fc1": (2 * width, width), f"{layer}.fc2": (width, 2 * width)}
+            shapes |= {f"{layer}.{kind}_layer_norm": (width,) for kind in (*kinds, "final")}
+            shapes |= {f"{layer}.{kind}.{p}_proj": (width, width) for kind in kinds for p in ("q", "k", "v", "out")}
+    rng, weights = np.random.default_rng(0), {}
+    for name, shape in shapes.items():
+        values = rng.uniform(0.5, 1.5, shape) if len(shape) == 1 else rng.normal(0, np.prod(shape[1:]) ** -0.5, shape)
+        weights[f"model.{name}.weight"] = values.astype(np.float32)
+        if "embed" not in name and "k_proj" not in name:
+            weights[f"model.{name}.bias"] = rng.normal(0, 0.2, shape[0]).astype(np.float32)
+    return weights
+
+
+class Hub(ThreadingHTTPServer):
+    """Hugging Face's hub on loopback, serving one folder as the model someone/toy."""
+
+    def __init__(self, folder):
+        super().__init__(("127.0.0.1", 0), _HubHandler)
+        self.folder, self.url = folder, f"http://127.0.0.1:{self.server_port}"
+        self.requests = []
+        self.midway = lambda: None  # called when half of the weights have been sent
+
+    def handle_error(self, *_):
+        """A client that is killed hangs up."""
+
+
+class _HubHandler(BaseHTTPRequestHandler):
+    COMMIT = "c" * 40
+
+    def do_GET(self):
+        self.server.requests.append((self.command, self.path))
+        files = {path.name: path.read_bytes() for path in self.server.folder.iterdir()}
+        siblings = [{"rfilename": name, "size": len(data)} for name, data in files.items()]
+        pages = {f"/someone/toy/resolve/{self.COMMIT}/{name}": data for name, data in files.items()}
+        listing = {"id": "someone/toy", "sha": self.COMMIT, "siblings": siblings}
+        pages["/api/models/someone/toy"] = json.dumps(listing).encode()
+        body = pages.get(self.path.partition("?")[0], b"")
+        self.send_response(200 if body else 404)
+        for header in (("Content-Length", len(body)), ("ETag", sha256(body).hexdigest())):
+            self.send_header(*header)
+        self.send_header("X-Repo-Commit", self.COMMIT)
+        self.end_headers()
+        if self.command == "GET":
+            self.wfile.write(body[: len(body) // 2])
+            if self.path.endswith(".safetensors"):
+                self.server.midway()
+            self.wfile.write(body[len(body) // 2 :])
+
+    do_HEAD = do_POST = do_GET
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def hub(checkpoint, own_cache, monkeypatch, tmp_path):
+    """In place of the real one, for this process and those that it starts."""
+    from huggingface_hub import constants, hf_api
+
+    with Hub(checkpoint) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        monkeypatch.setenv("HF_ENDPOINT", server.url)
+        monkeypatch.setenv("HF_HOME", str(tmp_path / "huggingface"))
+        monkeypatch.delenv("HF_HUB_OFFLINE", raising=False)
+        monkeypatch.setattr(hf_api.api, "endpoint", server.url)
+        monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
+        template = constants.HUGGINGFACE_CO_URL_TEMPLATE.replace(constants.ENDPOINT, server.url)
+        monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
+        monkeypatch.setattr(constants, "ENDPOINT", server.url)
+        yield server
+        server.shutdown()
