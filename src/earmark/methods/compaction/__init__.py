@@ -7,8 +7,9 @@ Where those cannot reach the ratio, the sentence stays longer.
 
 import logging
 import re
+from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 
@@ -63,6 +64,7 @@ class _Compactor:
         assert model is not None  # each language of GRAMMARS has a baseline
         self.analysis, self.model, self.grammar = analysis, model, GRAMMARS[analysis.language]
         self.punctuated = 2 * sum(map(_is_punctuated, (u.text for u in analysis.utterances))) > len(analysis)
+        self.terms = analysis.remember("two-word terms", lambda: _terms(analysis))
         confidence, significance, _, self.adaptation = linguistic.weights_of(settings)
         self.worth = confidence * linguistic.confidence(analysis) + significance * linguistic.significance(analysis)
 
@@ -72,7 +74,8 @@ class _Compactor:
             return text
         first, last = np.searchsorted(self.analysis.token_rows, [index, index + 1])
         worth = dict(zip(self.analysis.tokens[index][::-1], self.worth[first:last][::-1].tolist(), strict=True))
-        deletions = list(self.grammar.deletions(pieces, self.punctuated))
+        within_term = {i for i, pair in enumerate(pairwise(piece.key for piece in pieces), 1) if pair in self.terms}
+        deletions = [d for d in self.grammar.deletions(pieces, self.punctuated) if within_term.isdisjoint(d[:2])]
         share = ratio * self.analysis.lengths[index] / count_words(text)
         kept: list[int] = []
         for start in range(0, len(pieces), _CHUNK):
@@ -95,6 +98,13 @@ class _Compactor:
 
         sizes = [max(count_words(piece.word), 1) for piece in pieces]
         return best_words(sizes, joins_of(len(pieces), deletions), score, max(ratio * sum(sizes), _LEAST_WORDS))
+
+
+def _terms(analysis: Analysis) -> set[tuple[str, str]]:
+    """Pairs of content words that the speech uses more than once, such as "remote control". They are never split."""
+    content = set(compress(analysis.vocabulary, analysis.is_content))
+    pairs = Counter(pair for tokens in analysis.tokens for pair in pairwise(tokens) if content.issuperset(pair))
+    return {pair for pair, uses in pairs.items() if uses > 1}
 
 
 def _is_punctuated(text: str) -> bool:

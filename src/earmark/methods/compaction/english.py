@@ -1,4 +1,5 @@
-"""What can be deleted from an English sentence: padding, articles, and trailing phrases and clauses that stand alone.
+"""What can be deleted from an English sentence: padding, phrases and clauses that stand alone, and last of all the
+small words that a note-taker leaves out.
 
 There is no parser here, so every rule errs towards keeping. Nothing is taken from beside a negation, number or name,
 and a clause that holds a negation, a number or a condition loses no phrase.
@@ -12,12 +13,14 @@ from earmark.methods.compaction import english_words as en
 from earmark.methods.compaction.pieces import (
     ARTICLE_COST,
     MODIFIER_COST,
+    NOTE_COST,
     PADDING_COST,
     PHRASE_COST,
     Deletion,
     Piece,
     phrases_in,
 )
+from earmark.text.language import frequencies
 
 _PIECE = re.compile(r"(\S*\w)([^\w\s]*(?:\s+[^\w\s]+(?=\s|$))*\s*)")
 _QUOTES = re.compile('["“”()\\[\\]]')
@@ -25,6 +28,7 @@ _QUOTES = re.compile('["“”()\\[\\]]')
 _NEGATION_REACH = 3
 _LEAST_CLAUSE = 4
 _LONGEST_PHRASE = 6
+_LONGEST_FALSE_START = 4
 _LONGEST_DELETION = 40
 _SIGNS_OF_VERB = en.AUXILIARIES | {"i", "we", "you", "he", "she", "they"}
 _BEFORE_ADJECTIVE = en.DETERMINERS | {"of", "with", "for"}
@@ -97,8 +101,11 @@ class _Sentence:
         return self._key(start - 1) not in ("a", "an") or _has_vowel(self.keys[start]) == _has_vowel(self._key(end))
 
     def small_deletions(self) -> Iterator[Deletion]:
-        for start, end in [*self._padding(), *self._openers()]:
+        for start, end in [*self._padding(), *self._openers(), *self._false_starts()]:
             yield Deletion(start, end, PADDING_COST)
+        for start, end in self._left_out_of_notes():
+            if not self._pause_after(end - 1) and "?" not in self.pieces[-1].after:
+                yield Deletion(start, end, NOTE_COST)
         for i in range(len(self.keys)):
             if self._pause_after(i) or self._key(i - 1) in en.DEGREES:
                 continue
@@ -106,6 +113,64 @@ class _Sentence:
                 yield Deletion(i, i + 1, ARTICLE_COST)
             elif self._is_spare_modifier(i) and not self._bears_on_precise(i):
                 yield Deletion(i, i + 1, MODIFIER_COST)
+
+    def _false_starts(self) -> Iterator[tuple[int, int]]:
+        """A broken-off word, or small words that are then begun again: "cons consumers", "we are we have"."""
+        for i, key in enumerate(self.keys):
+            is_word = key in ("a", "i") or (len(key) > 2 and key in frequencies("en")) or key in en.FUNCTION_WORDS
+            if not is_word and self._key(i + 1).startswith(key):
+                yield i, i + 1
+            for end in range(i + 1, min(i + _LONGEST_FALSE_START + 1, len(self.keys))):
+                if self.keys[end - 1].split("'")[0] not in en.RESTARTED or self._opens_sentence(end):
+                    break
+                if self.keys[end] == key and (end - i == 1 or not self._is_object(i)):
+                    yield i, end
+
+    def _is_object(self, i: int) -> bool:
+        """As the first "it" of "fix it and it works" may be."""
+        return self.keys[i] in ("it", "you", "that", "this") and not self._pause_after(i - 1)
+
+    def _left_out_of_notes(self) -> Iterator[tuple[int, int]]:
+        """Words with no claim of their own: "[It is] important", "price [is] too high", "parts [that are] cheap"."""
+        for start, end in phrases_in(self.pieces, en.EMPTY_SUBJECTS):
+            opens = self._pause_after(start - 1) or self._key(start - 1) in en.BEFORE_CLAUSE
+            if opens and self._key(end) not in ("been", "got") and not self.precise[start]:
+                yield start, end
+        for start, end in phrases_in(self.pieces, en.EMPTY_RELATIVES):
+            if self._is_content(start - 1):
+                yield start, end
+        for i in range(len(self.keys)):
+            if self._is_spare_verb(i) or self._is_spare_subject(i) or self._is_spare_link(i):
+                yield i, i + 1
+
+    def _is_spare_verb(self, i: int) -> bool:
+        """Not "was", "will" or "should", which say when and how surely."""
+        key, following = self.keys[i], self._key(i + 1)
+        if key in ("is", "are"):
+            return self._is_content(i - 1) and following not in en.SUBJECTS | en.PRONOUNS
+        return key in ("has", "have") and following in ("been", "got")
+
+    def _is_spare_subject(self, i: int) -> bool:
+        """The speaker, at the head of a clause, unless the last subject was someone else."""
+        subject = self.keys[i].split("'")[0]
+        opens = self._pause_after(i - 1) or self._key(i - 1) in en.BEFORE_CLAUSE
+        is_first = all(key in en.OPENERS | en.FILLERS | en.BEFORE_CLAUSE for key in self.keys[:i])
+        is_same = self._subject_before(i).split("'")[0] == subject
+        return self.keys[i] in en.SPEAKERS and opens and (is_first or is_same)
+
+    def _is_spare_link(self, i: int) -> bool:
+        key, before, following = self.keys[i], self._key(i - 1), self._key(i + 1).split("'")[0]
+        if key in ("this", "these", "some"):
+            is_object = before in en.PREPOSITIONS | {"of", "about"} and not self._bears_on_precise(i)
+            return is_object and self._is_content(i + 1) and following not in en.PERIODS
+        if key in ("that", "which"):
+            return self._is_content(i - 1) and following in (en.SUBJECTS | en.ARTICLES) - {"that"}
+        if key in ("and", "so", "then"):
+            return self._pause_after(i - 1) and following in en.SUBJECTS | en.ARTICLES | {"then", "so"}
+        return key in ("the", "a") and following in en.BEFORE_DESCRIPTION and not self._bears_on_precise(i)
+
+    def _subject_before(self, i: int) -> str:
+        return next((key for key in reversed(self.keys[:i]) if key in en.SUBJECTS or "'" in key), "")
 
     def _is_spare_article(self, i: int) -> bool:
         """Not that of "ten dollars a day", "half of our orders" or "plan a", nor a sentence's capital."""
@@ -249,7 +314,8 @@ class _Sentence:
             is_closed = stop == end or self.keys[stop] in en.AUXILIARIES | {"of"}
             if 2 <= stop - i <= 3 and is_object and is_closed and self._ends_noun(stop - 1, start):
                 is_plain = not any(map(en.CHANGES_NOUN.search, self.keys[i:stop]))
-                if is_plain and self.keeps_article(Deletion(i, i + 1, 0)):
+                is_contrasted = self.keys.count(self.keys[stop - 1]) > 1  # "the red button or the green button"
+                if is_plain and not is_contrasted and self.keeps_article(Deletion(i, i + 1, 0)):
                     yield i, i + 1
 
     def _is_free(self, start: int, end: int) -> bool:

@@ -55,7 +55,16 @@ DEGREES = frozenset("more less most least too as how such what quite".split())
 PERIODS = frozenset("minute hour day night week month year time piece head".split())
 POSSESSIVES = frozenset(["our", "your", "their", "its", "my"])
 PRONOUNS = frozenset("me us him her them itself themselves how what why here".split())
-OPINIONS = table_of("i think, i think that, i guess, i feel that, i believe that, i would say, the thing is")
+OPINIONS = table_of(
+    "i think, i think that, i guess, i feel that, i believe that, i would say, the thing is, the point is"
+)
+EMPTY_SUBJECTS = table_of("it is, it's, there is, there's, there are, that's, this is, they are, they're")
+EMPTY_RELATIVES = table_of("that is, that are, that's, which is, which are, who is, who are")
+SPEAKERS = frozenset("i i'm i've we we're we've".split())
+BEFORE_DESCRIPTION = frozenset("very really pretty same other most right different way rest".split())
+BEFORE_CLAUSE = SAYING | {"and", "so", "but", "because", "cause", "that", "then", "maybe"}
+# A run of these that is followed by its own first word was a false start.
+RESTARTED = SUBJECTS | ARTICLES | RELATIVES | frozenset("is are was were have to of in for what how our my".split())
 ADJECTIVES = frozenset(
     "actual particular whole entire nice little various big small large huge great good important interesting simple "
     "basic general typical usual standard specific certain real overall current existing additional extra further "

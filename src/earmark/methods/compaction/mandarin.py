@@ -1,13 +1,24 @@
-"""What can be deleted from a Mandarin sentence: padding, and whole clauses that stand alone.
+"""What can be deleted from a Mandarin sentence: padding, whole clauses that stand alone, and last of all the small
+words that a note-taker leaves out.
 
-Nothing is taken from beside a negation, number or name, and no clause goes that holds one or that another leans on.
+Nothing is taken from after a negation or from beside a number. No clause goes that holds a negation, number or name,
+or that another leans on.
 """
 
 import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from earmark.methods.compaction.pieces import PADDING_COST, PHRASE_COST, Deletion, Piece, phrases_in, table_of
+from earmark.methods.compaction.pieces import (
+    MODIFIER_COST,
+    NOTE_COST,
+    PADDING_COST,
+    PHRASE_COST,
+    Deletion,
+    Piece,
+    phrases_in,
+    table_of,
+)
 from earmark.text.language import frequencies, tokenize
 from earmark.text.words import HAN
 
@@ -40,6 +51,14 @@ _OPENERS = table_of("那么, 然后, 那, 就是, 另外, 同时, 而且, 并且
 _DEMONSTRATIVES = frozenset(["这个", "那个", "这种", "那种"])
 _ARTICLES = frozenset(["一个", "一种", "一些"])  # only after 的, 是 or 这样; elsewhere they may be counting
 _PARTICLES = frozenset([*"啊呀哈哎哦嘛嗯呃吧", "一下", "等等"])
+_PRONOUNS = frozenset("我 我们 咱们 你 你们 他 她 它 他们 大家".split())
+_COMPARING = frozenset("只有 除了 和 跟 与 比 对 给 让 把 被 向 像 为 是".split())
+_DEGREES = frozenset("很 更 最 太 较 比较 非常 更加 特别 十分 越来越".split())
+_BEFORE_VERB = frozenset("来去就还又所")
+_EMPHASIS = frozenset(
+    "积极 充分 大力 切实 努力 认真 深入 全面 不断 进一步 有效 着力 扎实 极大 更好 很好 良好 优秀 具体 整体 相应 相关 "
+    "各种 刚才 刚刚".split()
+)
 _LONGEST_DELETION = 60  # words
 _LEAST_CLAUSE = 6  # characters
 
@@ -75,10 +94,14 @@ def deletions(pieces: Sequence[Piece], punctuated: bool) -> Iterator[Deletion]:
     clauses = list(pairwise([0, *ends, len(pieces)]))
     for first, last in clauses:
         negated = next((i for i in range(first, last) if kept[i] and _NEGATION.search(keys[i])), last)
-        for start, end in _padding(pieces[first:last], tags[first:last]):
-            beside = range(max(first + start - 1, first), min(first + end + 1, last))
-            if first + start < negated and not any(kept[i] for i in beside):
-                yield Deletion(first + start, first + end, PADDING_COST)
+        is_precise = any(map(_is_precise, keys[first:last])) or _TIES.search("".join(keys[first:last]))
+        for start, end, cost in _within_clause(pieces[first:last], tags[first:last], keys[:first]):
+            start, end = first + start, first + end
+            beside = range(max(start - 1, first), min(end + 1, last))
+            may_be_in_name = len(keys[start]) == 1 and keys[start] != "的" and any(kept[i] for i in beside)
+            is_clear = not (any(kept[start:end]) or may_be_in_name or any(_is_precise(keys[i]) for i in beside))
+            if start < negated and is_clear and not (cost == MODIFIER_COST and is_precise):
+                yield Deletion(start, end, cost)
     if punctuated:
         yield from _free_clauses(keys, tags, kept, clauses)
 
@@ -91,6 +114,40 @@ def _must_stay(key: str, tag: str) -> bool:
 
 def _is_precise(key: str) -> bool:
     return key not in _LOOKS_LIKE_EITHER and bool(_NEGATION.search(key) or _NUMBER.search(key))
+
+
+def _within_clause(clause: Sequence[Piece], tags: Sequence[str], earlier: Sequence[str]) -> Iterator[Deletion]:
+    yield from (Deletion(*span, PADDING_COST) for span in _padding(clause, tags))
+    yield from (Deletion(*span, MODIFIER_COST) for span in _modifiers(clause, tags))
+    yield from (Deletion(i, i + 1, NOTE_COST) for i in _left_out_of_notes(clause, tags, earlier))
+
+
+def _modifiers(clause: Sequence[Piece], tags: Sequence[str]) -> Iterator[tuple[int, int]]:
+    """Words that only add weight or praise, a word said twice, and the middle items of a list that ends in "etc."."""
+    keys = [*(piece.key for piece in clause), ""]
+    for i, key in enumerate(keys[:-2]):
+        end = i + 1 + (keys[i + 1] in ("的", "地"))
+        if key == keys[i + 1] and not clause[i].after:
+            yield i, i + 1
+        if key in _EMPHASIS and keys[i - 1] not in _DEGREES and end < len(clause) and tags[end][0] in "nv":
+            yield i, end
+    items = [i + 1 for i, piece in enumerate(clause) if "、" in piece.after]
+    yield from (item for item in pairwise(items) if not {"等", "等等"}.isdisjoint(keys[item[1] :]))
+
+
+def _left_out_of_notes(clause: Sequence[Piece], tags: Sequence[str], earlier: Sequence[str]) -> Iterator[int]:
+    """企业[的]发展, 通过活动[来]培养, and a subject that is the speaker or still the same."""
+    keys = [*(piece.key for piece in clause), ""]
+    subject = next((key for key in reversed(earlier) if key in _PRONOUNS), "我们")
+    for i, key in enumerate(keys[:-2]):
+        before, before_word = keys[i - 1], len(keys[i + 1]) > 1
+        # But 开发的课程 is "the courses that were developed", and 开发课程 "to develop courses".
+        joins = key == "的" and len(before) > 1 and before_word and (tags[i - 1][0] in "nabrsfl" or tags[i - 1] == "vn")
+        leads_verb = key in _BEFORE_VERB and i > 0 and tags[i + 1] == "v" and tags[i - 1] != "v"
+        points = key in _DEMONSTRATIVES | {"这些"} and i > 0 and before_word
+        if joins or leads_verb or ((points or key == subject) and keys[i + 1] != "的" and before not in _COMPARING):
+            yield i
+        subject = key if key in _PRONOUNS else subject
 
 
 def _padding(clause: Sequence[Piece], tags: Sequence[str]) -> Iterator[tuple[int, int]]:
@@ -106,7 +163,7 @@ def _padding(clause: Sequence[Piece], tags: Sequence[str]) -> Iterator[tuple[int
             yield start, end
     for i, key in enumerate(keys[:-2]):
         before_noun = tags[i + 1].startswith(("n", "a", "l")) or (keys[i - 1] == "的" and tags[i + 1].startswith("v"))
-        points = key in _DEMONSTRATIVES and keys[i - 1] not in ("只有", "除了", "和", "跟", "比")
+        points = key in _DEMONSTRATIVES and keys[i - 1] not in _COMPARING
         introduces = key in _ARTICLES and keys[i - 1] in ("的", "是", "这样", "这么") and "只" not in "".join(keys[:i])
         if (before_noun and (points or introduces)) or (key in ("呢", "然后") and i > 0):
             yield i, i + 1

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 # What a deletion costs, in log probability. These stand in for Hori and Furui's dependency score.
-PADDING_COST, MODIFIER_COST, PHRASE_COST, ARTICLE_COST = 0.0, 1.0, 2.0, 5.0
+PADDING_COST, MODIFIER_COST, PHRASE_COST, ARTICLE_COST, NOTE_COST = 0.0, 1.0, 2.0, 5.0, 8.0
 
 
 class Piece(NamedTuple):
