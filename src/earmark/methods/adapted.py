@@ -48,18 +48,22 @@ class AdaptedModel:
     @classmethod
     def of_frequencies(cls, language: str) -> "AdaptedModel":
         """General word frequencies alone: something to compare a companion with where no baseline is shipped."""
-        model = WordModel.train(Sentences.of([]), 1, lexicon_of(language))
-        return cls(language, {"general": Component(model, None)}, {"general": 1.0})
+        return cls(language, {"general": Component(_frequency_model(language), None)}, {"general": 1.0})
 
     def with_companion(self, companion: str, speech: Sentences, setup: str, order: int) -> "AdaptedModel":
-        """Unless a weight was learned for companions, it gets the one that best predicts the `speech`."""
+        """Unless a weight was learned for companions, it gets the one that best predicts the `speech`.
+
+        A model of any text at all knows the language's word frequencies, which alone can earn it a weight of 0.3.
+        So those frequencies compete with it in the fit, and are then left out.
+        """
         text = sentences_in([companion], self.language)
         topic = Component.train(text, setup, order, lexicon_of(self.language), self._classes)
         weights = self.weights
         if COMPANION not in weights:
             adapted, _ = self.predict(speech.words, speech.windows(self.order))
-            rest, share = em_weights(np.array([adapted, topic.log_probabilities(speech)])).tolist()
-            weights = {name: weight * rest for name, weight in weights.items()} | {COMPANION: share}
+            rivals = [model.log_probabilities(speech) for model in (_frequency_model(self.language), topic)]
+            share = float(em_weights(np.array([adapted, *rivals]))[-1])
+            weights = {name: weight * (1 - share) for name, weight in weights.items()} | {COMPANION: share}
         return replace(self, components={**self.components, COMPANION: topic}, weights=weights)
 
     @property
@@ -83,6 +87,10 @@ class AdaptedModel:
             arrays |= nested(name, component.to_arrays())
         data = {"baseline": dict(self.baseline), "weights": dict(self.weights), **report}
         return Profile("linguistic", dict(settings), self.language, data, arrays)
+
+
+def _frequency_model(language: str) -> WordModel:
+    return WordModel.train(Sentences.of([]), 1, lexicon_of(language))
 
 
 def interpolate(predicted: Mapping[str, np.ndarray], weights: Weights) -> np.ndarray:
