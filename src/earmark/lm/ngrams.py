@@ -77,7 +77,7 @@ class Ngrams:
     def from_arrays(cls, arrays: Arrays, size: int) -> "Ngrams":
         """Raises ValueError or KeyError unless the arrays are a model over `size` symbols."""
         levels: list[Level] = []
-        while not levels or f"steps{len(levels) + 1}" in arrays:
+        while not levels or any(name.endswith(str(len(levels) + 1)) for name in arrays):
             n = len(levels) + 1
             keys = np.cumsum(checked(arrays[f"steps{n}"], "u"), dtype=np.int64)
             limit = size * (len(levels[-1].keys) if levels else 1)
