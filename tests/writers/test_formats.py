@@ -14,7 +14,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from rich.cells import cell_len
-from rich.console import Console
 from synthetic import MARKUP, summary_of
 
 import earmark
@@ -165,9 +164,35 @@ def test_the_terminal_wraps_without_losing_a_character(width):
     texts = ["[bold]Long[/bold] :smile: " * 9, "我们三月发布。" * 20, "x" * 300]
     summary = summary_of([(text, "Maya", 1, 2) for text in texts])
     document = Document.of_summary(summary, "text", writers.Options(), None)
-    output = terminal.render(document, Console(width=width, color_system=None))
+    output = terminal.render(document, width, colour=False)
     assert max(map(cell_len, output.splitlines())) <= min(width, 110)
     assert "".join(output.split()).endswith("".join("0:01Maya" + "".join(text.split()) for text in texts))
+
+
+def test_colour_and_links_move_nothing_in_the_terminal():
+    summary = summary_of(
+        [("One\x1b[2J " * 30, "王小明", 1, 2), ("Two.", "A very long name indeed", 3700, 3701), ("3",)]
+    )
+    document = Document.of_summary(summary, "text", writers.Options(link="https://youtu.be/abc"), None)
+    coloured = terminal.render(document, 60, colour=True)
+    assert "\x1b]8;;https://youtu.be/abc?t=3700s" in coloured
+    assert re.sub(r"\x1b\[[\d;]*m|\x1b\]8;;.*?\x1b\\", "", coloured) == terminal.render(document, 60, colour=False)
+
+
+def test_the_terminal_sets_quotes_apart_and_marks_a_draft():
+    summary = summary_of([("Yes.", "Ann", 1, 2), Utterance("No.", "Bo", 61, 62, draft=True)])
+    document = Document.of_summary(summary, "text", writers.Options(), None)
+    rows = terminal.render(document, 80, colour=False).splitlines()
+    assert rows[1:] == ["", "0:01  Ann  Yes.", "", "1:01  Bo   No. (draft)"]
+
+
+@pytest.mark.parametrize("format", [name for name, format in writers.FORMATS.items() if format.transcripts])
+def test_a_transcript_marks_the_lines_that_are_drafts_and_no_others(format):
+    lines = (Utterance("Heard once.", None, 1, 2, draft=True), Utterance("Heard twice.", None, 3, 4))
+    output = writers.render_transcript(Transcript(lines), format)
+    if format == "docx":
+        output = "\n".join(paragraph.text for paragraph in docx.Document(io.BytesIO(output)).paragraphs)
+    assert ["draft" in row for row in output.splitlines() if "Heard" in row] == [True, False]
 
 
 @pytest.mark.parametrize("extension", [f.extensions[0] for f in writers.FORMATS.values() if f.transcripts])
@@ -204,6 +229,7 @@ def test_text_outputs_load_no_heavy_library():
     code = (
         "import sys; from earmark import writers; from earmark.summary import Summary;"
         "[writers.render(Summary(picks=()), name) for name in ('text', 'json', 'md', 'csv', 'srt', 'html')];"
+        "import earmark.writers.terminal;"
         "print(*{'av', 'docx', 'numpy', 'opentimelineio', 'rich'} & set(sys.modules))"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "\n"

@@ -274,7 +274,8 @@ class TestReading:
         page = show(msgspec.structs.replace(summary, picks=(pick,)))
         expect(page.locator(".row .doubt")).to_have_text(["Uh", "a", "rot"])
         expect(page.locator(".quote .doubt")).to_have_text(["rot"])
-        expect(page.locator(".draft")).to_have_count(2)
+        expect(page.locator(".quote .draft, .row .draft")).to_have_count(2)
+        expect(page.locator("#draft-key")).to_be_visible()
 
     def test_speech_names_and_notes_stay_text(self, show):
         page = show(summary_of([(MARKUP, MARKUP, 0, 1)], source="<b>$x.vtt", notes=(MARKUP,), language='"><img>'))

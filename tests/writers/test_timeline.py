@@ -1,4 +1,5 @@
 import sys
+import wave
 from fractions import Fraction
 from xml.etree import ElementTree
 
@@ -62,6 +63,16 @@ def test_xml_gives_the_frame_size_links_sound_to_picture_and_keeps_speech_as_tex
     for picture, sound in zip(root.findall(".//video/track/"), root.findall(".//audio/track/"), strict=True):
         assert [link.text for link in sound.findall("link/linkclipref")] == [picture.get("id"), sound.get("id")]
     assert root.findall(".//sequence/marker/name")[2].text == f"* FROM CLIP: x: {MARKUP}"
+
+
+def test_xml_gives_each_channel_a_track(tmp_path):
+    with wave.open(str(tmp_path / "call.wav"), "wb") as call:
+        call.setparams((2, 2, 8000, 0, "NONE", ""))
+        call.writeframes(bytes(32000))
+    root = ElementTree.fromstring(writers.render(summary_of(LINES, media=str(tmp_path / "call.wav")), "xml"))
+    channels = [[index.text for index in track.findall("*/sourcetrack/trackindex")] for track in root.iter("track")]
+    assert channels == [["1", "1"], ["2", "2"]]
+    assert len({clip.get("id") for clip in root.iter("clipitem")}) == 4
 
 
 def test_an_edl_says_how_it_counts_frames(tmp_path):

@@ -2,6 +2,7 @@
 
 import functools
 import os
+import shutil
 import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -51,11 +52,10 @@ class Outputs:
             written = writers.write(summary, path, None, self.options)
             console.tell(f"wrote {' and '.join(map(str, written))}")
         if self.printed == "text" and sys.stdout.isatty():
-            from rich.console import Console
-
             from earmark.writers import terminal
 
-            console.show(terminal.render(document, Console()))
+            colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+            console.show(terminal.render(document, shutil.get_terminal_size().columns, colour=colour))
         elif self.printed:
             console.show(writers.render(summary, self.printed, self.options))
 

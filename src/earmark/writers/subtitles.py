@@ -6,8 +6,8 @@ from collections.abc import Iterable
 
 from earmark.writers.document import Document, Timed
 
-# SubRip has no escapes. An invisible word joiner keeps a player from seeing a tag, an override or a time line.
-_SUBRIP_MARKUP = re.compile(r"<(?=[^<>]*>)|--(?=>)|:\d\d?:\d\d?(?=[,.]\d)|\{(?=[^{}]*\})|\\(?=[Nnh])")
+# SubRip has no escapes. An invisible word joiner keeps a player from seeing a tag, an entity or a time line.
+_SUBRIP_MARKUP = re.compile(r"<(?=[^<>]*>)|&(?=#?\w+;)|--(?=>)|:\d\d?:\d\d?(?=[,.]\d)|\{(?=[^{}]*\})|\\(?=[Nnh])")
 
 
 def render(document: Document) -> str:

@@ -6,9 +6,9 @@ import os
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from copy import copy
 from fractions import Fraction
 from importlib.util import find_spec
-from itertools import product
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
@@ -79,14 +79,16 @@ class _Edit:
 
     def xml(self) -> str:
         """Editors need the formats, and the links between picture and sound, which the adapter does not work out."""
-        timeline = self._timeline(self.kinds)
+        # A track of this format carries one channel, and a speaker may be on either.
+        tracks = [(kind, 1) for kind in self.kinds] + [("Audio", 2)] * (self.channels - 1)
+        timeline = self._timeline([kind for kind, _ in tracks])
         formats = self._xml_formats()
         timeline.metadata["fcp_xml"] = {"media": {kind: {"format": format} for kind, format in formats.items()}}
         streams = {kind.lower(): formats[kind.lower()] for kind in self.kinds}
         streams["audio"] = {**formats["audio"], "channelcount": str(self.channels)}
-        for track, kind in zip(timeline.tracks, self.kinds, strict=True):
+        for track, (kind, channel) in zip(timeline.tracks, tracks, strict=True):
             for clip in track:
-                source = {"mediatype": kind.lower(), "trackindex": "1"}
+                source = {"mediatype": kind.lower(), "trackindex": str(channel)}
                 clip.metadata["fcp_xml"] = {"enabled": "TRUE", "sourcetrack": source}
                 clip.media_reference.metadata["fcp_xml"] = {"media": streams}
         return _linked(self.otio.adapters.write_to_string(timeline, "fcp_xml"))
@@ -136,14 +138,17 @@ class _Edit:
 
 
 def _linked(xml: str) -> str:
-    """The sequence with each cut's picture tied to its sound, so that an editor moves and trims them together."""
+    """The sequence with the clips of each cut tied together, so that an editor moves and trims them as one."""
     root = ElementTree.fromstring(xml)
-    tracks = {kind: root.findall(f".//sequence/media/{kind}/track/clipitem") for kind in ("video", "audio")}
-    for number, clips in enumerate(zip(*tracks.values(), strict=False), 1):
-        for clip, (kind, partner) in product(clips, zip(tracks, clips, strict=True)):
-            link = ElementTree.SubElement(clip, "link")
-            fields = {"linkclipref": partner.get("id"), "mediatype": kind, "trackindex": 1, "clipindex": number}
-            for tag, value in fields.items():
-                ElementTree.SubElement(link, tag).text = str(value)
+    tracks = root.findall(".//sequence/media/*/track")
+    for number, clips in enumerate(zip(*(track.findall("clipitem") for track in tracks), strict=True), 1):
+        for clip in clips:
+            for repeated in clip.findall("rate")[1:]:  # the adapter writes it twice
+                clip.remove(repeated)
+            for partner in clips if len(clips) > 1 else ():
+                link = ElementTree.SubElement(clip, "link")
+                ElementTree.SubElement(link, "linkclipref").text = partner.get("id")
+                link.extend(map(copy, partner.findall("sourcetrack/*")))
+                ElementTree.SubElement(link, "clipindex").text = str(number)
     ElementTree.indent(root)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n<!DOCTYPE xmeml>\n{ElementTree.tostring(root, "unicode")}\n'

@@ -166,7 +166,7 @@ function onShortcut(event) {
 }
 
 byId("tools").hidden = false;
-byId("transcript").hidden = !transcript;
+byId("transcript").hidden = byId("to-transcript").hidden = !transcript;
 byId("transport").hidden = !timed;
 byId("untimed").hidden = timed;
 byId("total").textContent = ` / ${clock(timeline.length)}`;

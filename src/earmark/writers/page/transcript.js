@@ -35,6 +35,7 @@ class Transcript {
     byId("found-next").addEventListener("click", () => this.#step(1));
     const doubts = ({ said }) => said.words.some(isDoubtful);
     byId("doubt-key").hidden = !this.entries.some(doubts);
+    byId("draft-key").hidden = !this.entries.some(({ said }) => said.draft);
     byId("transcript").classList.toggle("untimed", this.entries.every(({ said }) => said.start === null));
   }
 
