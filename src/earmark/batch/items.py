@@ -205,8 +205,8 @@ def _pair(found: dict[str, Item], media: str | None) -> None:
             continue
         item.media = None if mirrored else media and os.path.abspath(media)
         for place in [os.path.abspath(os.path.join(media, item.name)), path] if media and mirrored else [path]:
-            if item.media is None and listing(os.path.dirname(place)):
-                beside = readers.recording_beside(Path(place))
+            if item.media is None and (names := listing(os.path.dirname(place))):
+                beside = readers.recording_beside(Path(place), names)
                 item.media = beside and str(beside)
     for path in {item.media for item in found.values()}:
         if path in found and found[path].is_recording:

@@ -1,0 +1,152 @@
+"""How work is sized, shared out and counted."""
+
+from collections import deque
+from concurrent.futures import Future
+from types import SimpleNamespace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from earmark.batch import cluster, local, sizing, work
+from earmark.batch.items import Item
+from earmark.batch.job import Job
+from earmark.batch.tally import Tally
+from earmark.batch.work import Outcome
+from earmark.cli.batch import _progress_text
+from earmark.errors import EarmarkError
+from earmark.writers import Options
+
+HOUR, SMALL_MODEL = 3600, 250e6
+
+
+class EagerClient:
+    """Finishes each task at once, and counts those whose results have not been collected."""
+
+    def __init__(self):
+        self.open = self.most_open = self.tasks = 0
+
+    def subscribe_topic(self, topic, handler):
+        self.hear = handler
+
+    def submit(self, task, key):
+        self.tasks, self.open = self.tasks + 1, self.open + 1
+        self.most_open = max(self.most_open, self.open)
+        future = Future()
+        future.key, future.result = key, lambda: self.collect(task)
+        future.set_result(None)
+        return future
+
+    def collect(self, task):
+        self.open -= 1
+        if any(item.name == "poison" for item in task.items):
+            raise cluster.KilledWorker(task.key, SimpleNamespace(), 3)
+        return task()
+
+
+def sizes(job, items, report):
+    return [item.size for item in items]
+
+
+def test_a_hundred_thousand_items_pass_through_a_narrow_window():
+    client, items = EagerClient(), [Item("", size=n % 5000) for n in range(100_000)]
+    items[777].name = "poison"
+    results = list(cluster.Cluster(client, lambda: 8).map(sizes, None, items, lambda heard: None))
+    assert len({id(item) for item, _ in results}) == len(results) == 100_000
+    assert [item for item, size in results if size != item.size] == [items[777]]
+    assert client.most_open == 8
+    assert client.tasks < 2500
+
+
+def test_a_recording_counts_while_it_is_being_heard():
+    client, future, ticks = EagerClient(), Future(), []
+
+    def submit(task, key):
+        future.key = key
+        return future
+
+    def tick(heard):
+        ticks.append(heard)
+        client.hear((0, (future.key, 0.5)))
+        client.hear((0, ("of another run", 0.9)))
+        if heard:
+            future.set_result([0])
+
+    client.submit = submit
+    list(cluster.Cluster(client, lambda: 1).map(sizes, None, [Item("", is_recording=True, seconds=HOUR)], tick))
+    assert ticks == [0, HOUR / 2]
+
+
+@given(st.lists(st.integers(0, 400_000), max_size=300), st.integers(0, 5), st.integers(1, 8))
+def test_tasks_keep_the_order_and_give_a_recording_its_own(transcripts, recordings, workers):
+    items = [Item(str(n), is_recording=True) for n in range(recordings)] + [Item("", size=n) for n in transcripts]
+    waiting, chunks = deque(items), []
+    while waiting:
+        chunks.append(cluster.take(waiting, workers))
+    assert [item for chunk in chunks for item in chunk] == items
+    for chunk in (chunk for chunk in chunks if len(chunk) > 1):
+        assert not any(item.is_recording for item in chunk)
+        assert sum(item.size for item in chunk) <= 250_000
+    assert all(len(chunk) == 1 for chunk in chunks[-workers:])
+
+
+@pytest.mark.parametrize(
+    ("lengths", "model", "cores", "memory", "workers"),
+    [
+        ([HOUR] * 200, SMALL_MODEL, 8, 64e9, 8),
+        ([HOUR] * 200, SMALL_MODEL, 8, 4e9, 2),
+        ([HOUR] * 200, 1.6e9, 8, 16e9, 2),
+        ([HOUR] * 200, 1.6e9, 8, 1e9, 1),
+        ([HOUR] * 3, SMALL_MODEL, 8, 64e9, 3),
+        ([3 * HOUR, 60, 60], SMALL_MODEL, 8, 64e9, 1),
+        ([0], 0, 8, 64e9, 1),
+    ],
+)
+def test_recognition_fits_the_cores_the_memory_and_the_job(lengths, model, cores, memory, workers):
+    assert sizing.for_recordings(lengths, model, cores, memory) == workers
+
+
+def test_transcripts_get_a_worker_for_each_core_that_memory_allows():
+    assert [sizing.for_transcripts(*case) for case in [(99, 8, 64e9), (3, 8, 64e9), (99, 8, 1e9)]] == [8, 3, 2]
+
+
+def test_each_worker_gets_a_gpu_of_those_that_are_visible(monkeypatch):
+    monkeypatch.setattr("ctranslate2.get_cuda_device_count", lambda: 2)
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "3,5")
+    given_to = []
+    monkeypatch.setattr("subprocess.Popen", lambda *_, env, **__: given_to.append(env["CUDA_VISIBLE_DEVICES"]))
+    local.Workers(3, sizing.gpus("auto"))
+    assert given_to == ["3", "5", "3"]
+    assert sizing.gpus("cpu") == sizing.gpus("cuda:1") == []
+
+
+def test_workers_that_cannot_start_are_not_restarted_for_ever(monkeypatch):
+    monkeypatch.setattr(local, "__name__", "no_such_module")
+    workers = local.Workers(1, [])
+    with pytest.raises(EarmarkError, match=r"cannot start .*No module named 'no_such_module'"):
+        while True:
+            workers._processes[0].wait()
+            workers.tend()
+
+
+def test_a_worker_without_the_shared_folder_or_with_another_version_says_so(batch, talk, monkeypatch):
+    job = Job.of("out", ["json"], {"method": "lead"}, {}, None, Options())
+    for task in (work.measure, work.summarize):
+        with pytest.raises(EarmarkError, match="a worker cannot see this folder"):
+            task(job, [Item(str(talk("in/a.srt")), "a.srt")], None)
+    versions = iter("12")
+    monkeypatch.setattr("earmark.plan.Plan.signature", lambda plan: next(versions, "2"))
+    assert "another version of earmark" in batch("in").err
+
+
+def test_progress_is_in_hours_of_speech():
+    long, short = Item("", is_recording=True, seconds=3 * HOUR), Item("", is_recording=True, seconds=HOUR)
+    first, second = Item("", size=1000), Item("", size=3000)
+    tally = Tally(items=4)
+    tally.expect([long, short, first, second])
+    tally.add(long, Outcome(2.9 * HOUR))
+    tally.add(first, Outcome(HOUR))
+    tally.underway = HOUR / 2
+    assert _progress_text(tally) == "4.5 of about 8.0 hours of speech"
+    tally.add(second, Outcome(0, "broken"))
+    assert _progress_text(tally) == "4.5 of 5.0 hours of speech, 1 failed"
