@@ -98,6 +98,10 @@ def test_no_negation_number_or_name_is_ever_deleted(language, seed, ratio):
         ("And so we should probably move the office to The Hague.", ["should probably", "The Hague"]),
         ('And then she basically said "it is really just the start" to us.', ['"it is really just the start"']),
         ("So we looked at the functional design, and at the detailed design.", ["functional design"]),
+        ("And so, Tom, what did the garage say?", ["garage say"]),
+        ("So I think the battery in the handset works.", ["battery", "works"]),
+        ("And so the battery in the handset works.", ["battery", "works"]),
+        ("So, does the battery in the handset work?", ["battery", "work?"]),
     ],
 )
 def test_words_that_carry_the_claim_stay_at_any_ratio(text, phrases):
@@ -105,9 +109,16 @@ def test_words_that_carry_the_claim_stay_at_any_ratio(text, phrases):
     assert all(phrase in short for phrase in phrases), short
 
 
-def test_a_term_of_the_meeting_is_not_split():
-    text = "So we really like the look of the turbo button."
-    assert not re.search("(?<!turbo) button", shortened(text, others=["Press the turbo button, Tom."]))
+def test_a_term_that_the_speech_repeats_is_not_split():
+    text = "So we are going to paint the standard casing again."
+    assert "standard" not in shortened(text)
+    assert "standard casing" in shortened(text, others=["Tom ordered a standard casing."])
+
+
+def test_a_mild_ratio_leaves_prose():
+    text = "The hotel at the airport is the biggest customer of the bakery."
+    assert shortened(text, 0.92) == text
+    assert shortened(text, 0.7).count("the") < 3
 
 
 @pytest.mark.parametrize(

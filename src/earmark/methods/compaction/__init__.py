@@ -16,7 +16,7 @@ import numpy as np
 from earmark.lm.vocabulary import END, MARKS, START
 from earmark.methods import choosing, linguistic
 from earmark.methods.compaction import english, mandarin
-from earmark.methods.compaction.pieces import Deletion, Piece
+from earmark.methods.compaction.pieces import ARTICLE_COST, Deletion, Piece
 from earmark.methods.compaction.search import best_words, joins_of
 from earmark.profiles import Profile
 from earmark.text import language as languages
@@ -97,7 +97,13 @@ class _Compactor:
             return adapted + _WORTH * values[positions[:, -1]] + self.adaptation * (adapted - baseline)
 
         sizes = [max(count_words(piece.word), 1) for piece in pieces]
-        return best_words(sizes, joins_of(len(pieces), deletions), score, max(ratio * sum(sizes), _LEAST_WORDS))
+        target = max(ratio * sum(sizes), _LEAST_WORDS)
+        # The sentence stays prose if that brings it near enough, and is cut down to a note only if not.
+        for allowed in [deletion for deletion in deletions if deletion.cost < ARTICLE_COST], deletions:
+            kept = best_words(sizes, joins_of(len(pieces), allowed), score, target)
+            if sum(sizes[i] for i in kept) <= target + _NEAR * sum(sizes):
+                break
+        return kept
 
 
 def _terms(analysis: Analysis) -> set[tuple[str, str]]:

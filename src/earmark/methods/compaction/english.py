@@ -230,7 +230,7 @@ class _Sentence:
             if not self.precise[start]:
                 spans = []
                 if not self._bears_on_precise(start):
-                    spans += [*self._phrases(start, end), *self._opinions(start, end), *self._modifiers(start, end)]
+                    spans += [*self._phrases(start, end), *self._opinions(start, end)]
                 if self._opens_sentence(start) and not self._leans(start, end):
                     spans += [
                         (start, first) for first, last in self.clauses if first >= end and self._restarts(first, last)
@@ -302,21 +302,10 @@ class _Sentence:
         joined = self.keys[start] in ("and", "so") and self._may_resume(start) and self._is_whole(start, end)
         return joined and not is_said and rest.isdisjoint(en.POINTING_BACK) and not self._bears_on_precise(start)
 
-    def _modifiers(self, start: int, end: int) -> Iterator[tuple[int, int]]:
-        """The words between a determiner and its noun, where what follows shows that the last of them is the noun."""
-        for i in range(start + 2, end - 1):
-            if self.keys[i - 1] not in en.ARTICLES | en.POSSESSIVES:
-                continue
-            stop = next((k for k in range(i, end) if not self._is_content(k)), end)
-            is_object = self.keys[i - 2] in en.PREPOSITIONS | en.BOUND_PREPOSITIONS or _has_verb(
-                self.keys[start : i - 1]
-            )
-            is_closed = stop == end or self.keys[stop] in en.AUXILIARIES | {"of"}
-            if 2 <= stop - i <= 3 and is_object and is_closed and self._ends_noun(stop - 1, start):
-                is_plain = not any(map(en.CHANGES_NOUN.search, self.keys[i:stop]))
-                is_contrasted = self.keys.count(self.keys[stop - 1]) > 1  # "the red button or the green button"
-                if is_plain and not is_contrasted and self.keeps_article(Deletion(i, i + 1, 0)):
-                    yield i, i + 1
+    def _verb_is_said(self, start: int, i: int) -> bool:
+        """Otherwise what looks like a phrase's noun may be the verb: "I think the battery in the handset works"."""
+        opening = [k for k in range(start, i) if self.keys[k] in en.SAYING | {"that", "do", "does", "did"}]
+        return _has_verb(self.keys[max(opening, default=start - 1) + 1 : i]) and self.keys[start] not in en.AUXILIARIES
 
     def _is_free(self, start: int, end: int) -> bool:
         """Of anything that must stay."""
@@ -343,7 +332,9 @@ class _Sentence:
                 continue
             verbs = sum(key in en.AUXILIARIES for key in self.keys[i:end])
             if self.keys[i] in en.PREPOSITIONS and not needs_place:
-                yield from ((i, stop) for stop in self._phrase_ends(i, end))
+                for stop in self._phrase_ends(i, end):
+                    if self._verb_is_said(start, i) or self._key(stop) in en.AUXILIARIES:
+                        yield i, stop
                 is_tail = not verbs or not en.RELATIVES.isdisjoint(self.keys[i:end])
             elif self.keys[i] == "and":
                 is_tail = self.keys[i + 1] in en.DETERMINERS | en.AUXILIARIES | {"also", "how", "what"}
@@ -351,7 +342,7 @@ class _Sentence:
                 is_tail = (
                     self.keys[i] in en.RELATIVES | {"so", "by"} and verbs <= 1 and self.keys[i - 1] not in en.FRAMES
                 )
-            if is_tail and _has_verb(self.keys[start:i]) and not self._leans(start, i):
+            if is_tail and self._verb_is_said(start, i) and not self._leans(start, i):
                 yield from ((i, last) for _, last in self.clauses if last >= end and self._may_resume(last))
 
     def _phrase_ends(self, start: int, end: int) -> Iterator[int]:

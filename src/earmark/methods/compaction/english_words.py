@@ -82,11 +82,6 @@ NEED_A_PLACE = re.compile(
 )
 SUBORDINATORS = LIMITS - {"but"} | {"because", "cause", "since", "as", "what", "once"}
 POINTING_BACK = frozenset("it its they them their he she him her his this that these those there too same".split())
-# Modifiers without which a noun means something else, and endings that may be a verb's or an adverb's.
-CHANGES_NOUN = re.compile(
-    r"^(?:un|non|anti|dis|i[nm](?:[cvdapf])|fake|false|wrong|former|old|last|next|potential|possible|alleged|"
-    r"m[ai][xn]imum|average|high|low)|(?:less|free|est|ed|ing|ly|'s)$"
-)
 # Nouns that say nothing without the clause after them: "the fact that".
 FRAMES = frozenset("fact idea sense thing things point way problem case something anything reason people".split())
 FUNCTION_WORDS = frozenset().union(
