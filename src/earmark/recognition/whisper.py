@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import ctranslate2
 import numpy as np
@@ -18,6 +18,7 @@ from earmark.errors import ModelError, OptionError
 from earmark.media.decoding import RATE
 from earmark.recognition.allocator import reusing_memory, share_one_heap
 from earmark.recognition.models import fetch, resolve
+from earmark.recognition.prompts import Prompt
 from earmark.recognition.settings import Settings
 from earmark.recognition.windows import BATCH, WINDOW, Clip, Window, halves, letters
 from earmark.text.cues import join_pieces
@@ -27,12 +28,6 @@ from earmark.transcript import Word
 
 log = logging.getLogger(__name__)
 
-# Whisper writes as its prompt does. Without one, Mandarin comes unpunctuated and in either script, and slow English
-# loses its punctuation for whole windows. It may skip speech that repeats the prompt, so this one is no greeting.
-ENGLISH_PROMPT = "Here is the transcript. It is written in full sentences, with punctuation."
-SIMPLIFIED_PROMPT = "以下是普通话的句子。大家好，我们开始吧。"
-TRADITIONAL_PROMPT = "以下是普通話的句子。大家好，我們開始吧。"
-
 _MOST_THREADS = 8
 _MOST_TOKENS = 220  # the decoder stops at 224, wherever it has got to
 _VOCABULARY_TOKENS = 150  # the prompt shares the decoder's 448 places with those
@@ -41,6 +36,11 @@ _LONGEST_WORD = 6.0  # seconds; more speech than this between two words was skip
 _SHORTEST_HALF = 3 * RATE
 _WHISPER_CODES = {"nb": "no", "jv": "jw", "fil": "tl"}
 _NARROW_MARK, _TO_WIDE = re.compile(f"(?<=[{HAN}])[,?!:;]"), ord("，") - ord(",")
+
+
+class _Hearing(NamedTuple):
+    words: list[Word]
+    whole: bool  # free of loops, and it came to an end
 
 
 class Recogniser:
@@ -74,20 +74,28 @@ class Recogniser:
         """For each window, the words of each of its clips."""
         sounds = [window.sound for window in windows]
         results = []
-        for window, sound, (words, whole) in zip(windows, sounds, self._transcribe(sounds, language), strict=True):
+        for window, sound, (words, whole) in zip(windows, sounds, self._prompted(sounds, language), strict=True):
             if len(sound) >= 2 * _SHORTEST_HALF and (not whole or _skips(words, len(sound) / RATE)):
-                words = self._hear_in_halves(sound, language)
+                again = self._hear_in_halves(sound, language)
+                words = max(again, words, key=len) if whole else again
             results.append(window.place(words))
         return results
 
     def _hear_in_halves(self, sound: np.ndarray, language: str) -> list[Word]:
         """Where Whisper loops, skips or runs out of room, the rest of the window is lost. Its halves fare better."""
         first, second = halves(Clip(0, sound))
-        (early, _), (late, _) = self._transcribe([first.sound, second.sound], language)
+        (early, _), (late, _) = self._prompted([first.sound, second.sound], language, plain=True)
         return Window([first]).place(early)[0] + Window([second]).place(late)[0]
 
-    def _transcribe(self, sounds: Sequence[np.ndarray], language: str) -> list[tuple[list[Word], bool]]:
-        """Each sound's words, and whether they are free of loops and came to an end."""
+    def _prompted(self, sounds: Sequence[np.ndarray], language: str, plain: bool = False) -> list[_Hearing]:
+        """Nobody said the prompt, so a sound in which Whisper hears it is heard again without one."""
+        prompt = Prompt.of(language, self.vocabulary, self.settings.traditional, plain)
+        return [
+            self._transcribe([sound], language, None)[0] if prompt.is_echoed(hearing.words) else hearing
+            for sound, hearing in zip(sounds, self._transcribe(sounds, language, prompt.text), strict=True)
+        ]
+
+    def _transcribe(self, sounds: Sequence[np.ndarray], language: str, prompt: str | None) -> list[_Hearing]:
         slots = np.zeros((len(sounds), WINDOW), np.float32)
         for slot, sound in zip(slots, sounds, strict=True):
             slot[: len(sound)] = sound
@@ -104,21 +112,14 @@ class Recogniser:
                 batch_size=BATCH,
                 beam_size=1,
                 word_timestamps=True,
-                initial_prompt=self._prompt(language),
+                initial_prompt=prompt,
             )
             for segment in segments:
                 number = segment.seek // (seconds * self.model.frames_per_second)
                 pieces[number] += [_piece(word, number * seconds) for word in segment.words]
                 whole[number] &= segment.compression_ratio <= _LOOP_COMPRESSION and len(segment.tokens) < _MOST_TOKENS
         joined = (list(map(_with_wide_marks, join_pieces(words))) for words in pieces)
-        return [(words if ok else without_loops(words), ok) for words, ok in zip(joined, whole, strict=True)]
-
-    def _prompt(self, language: str) -> str | None:
-        if language == "zh":
-            style = TRADITIONAL_PROMPT if self.settings.traditional else SIMPLIFIED_PROMPT
-            return f"{self.vocabulary}。{style}" if self.vocabulary else style
-        parts = (language == "en" and ENGLISH_PROMPT, self.vocabulary and f"{self.vocabulary.rstrip('.')}.")
-        return "".join(f" {part}" for part in parts if part) or None
+        return [_Hearing(words if ok else without_loops(words), ok) for words, ok in zip(joined, whole, strict=True)]
 
     def _fitting_vocabulary(self) -> str | None:
         text = self.settings.terms
