@@ -196,3 +196,13 @@ def test_json3_marks_a_change_of_speaker(said):
         "are you",
         "yes",
     ]
+
+
+@pytest.mark.parametrize("around", ["```json\n{}\n```\n", "// exported on Monday\n{}", "Launch meeting\n\n{}"])
+def test_json_below_a_line_of_something_else(said, refusal, around):
+    assert said(around.format(json.dumps({"segments": [{"start": 0, "text": "Go on."}]}, indent=1))) == ["Go on."]
+    assert "not a transcript" in refusal(around.format('{"name": "A long sentence that is not speech."}'))
+
+
+def test_speech_that_quotes_json(said):
+    assert said('We sent this.\n{"ready": true}\nIt was enough for the whole of the team.')[0] == "We sent this."

@@ -100,6 +100,7 @@ SAVINGS = {
     "blank lines around": lambda text: f"\n\n{text}\n\n\n".encode(),
     "more blank lines": lambda text: text.replace("\n\n", "\n\n\n\n").encode(),
     "spaces at line ends": lambda text: text.replace("\n", " \n").encode(),
+    "no-break spaces": lambda text: (text if text[0] in "{[" else text.replace(" ", "\xa0")).encode(),
     "no last line end": lambda text: text.rstrip().encode(),
 }
 
@@ -120,3 +121,11 @@ def test_a_title_above_is_not_speech(name):
         assert read(name, f"Launch meeting\nExported 14 January 2025\n\n{text_of(name)}".encode()) == read(name)
     else:
         assert read(name, f"Launch meeting\n\n{text_of(name)}".encode()).utterances[1:] == read(name).utterances
+
+
+@pytest.mark.parametrize("copy", [1, 2])
+def test_a_rolling_line_is_read_once_though_one_copy_was_changed(copy):
+    name, line = "youtube_auto.en.vtt", "pilot ran in four shops for six weeks"
+    parts = text_of(name).split(line)
+    assert len(parts) == 3
+    assert read(name, f"{line.join(parts[:copy])}{line.upper()}{line.join(parts[copy:])}".encode()) == read(name)

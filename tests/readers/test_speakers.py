@@ -139,3 +139,8 @@ def test_where_every_cue_has_a_name_any_name_will_do(said, srt):
 
 def test_short_answers_by_lower_case_names_are_not_yaml(said):
     assert said("maya: hello\nomar: hi\nmaya: bye") == ["maya| hello", "omar| hi", "maya| bye"]
+
+
+@pytest.mark.parametrize("other", ["JOSÉ", "José.", "Jose\u0301", "Ｊｏｓé"])
+def test_one_name_spelled_two_ways_is_one_speaker(read, other):
+    assert read(f"speaker,text\n{other},Hello.\nJosé,Yes.\nOmar,No.\nJosé,Go.").speakers == ("José", "Omar")

@@ -20,6 +20,7 @@ TURNS = ["Maya| Good morning, all.", "Omar| Hello there."]
         "| 1:02 | Omar | Hello there. |",
         "开始时间\t说话人\t内容\n1.5\tMaya\tGood morning, all.\n62\tOmar\tHello there.",
         "1.5\t3.0\tMaya\tGood morning, all.\n62.0\t64.0\tOmar\tHello there.",
+        "start;end;speaker;text\n1,5E+03;3 000;Maya;Good morning, all.\n６２０００;64\u202f000;Omar;Hello there.",
         "time;who;text\n0:01,5;Maya;Good morning, all.\ntime;who;text\n1:02;Omar;Hello there.",
     ],
 )
@@ -70,6 +71,11 @@ def test_a_table_of_several_recordings(said, refusal):
 )
 def test_a_table_without_a_text_column_is_refused(refusal, table):
     assert "column named text" in refusal(table)
+
+
+def test_a_long_table_whose_last_column_has_another_name(said, refusal):
+    assert said("start;end;gesagt\n" + "1;2;Guten Morgen.\n" * 9) == ["Guten Morgen."] * 9
+    assert "column named text" in refusal("start;end;speaker\n" + "1;2;Maya\n" * 9)
 
 
 def test_ctm_takes_the_first_choice_and_keeps_channels_apart(read, said):

@@ -176,6 +176,9 @@ def test_zoom_counts_from_the_first_caption_and_over_midnight(said, starts):
         "0:011 secondSo it starts.\n1:031 minute, 3 seconds3 people came.\n1:00:001 hourEnd.",
         "0:01\n1 Sekunde\nSo it starts.\nKapitel 2: Mehr\n1:03\n"
         "1 Minute, 3 Sekunden\n3 people came.\n1:00:00\n1 Stunde\nEnd.",
+        "0:01So it starts.\n1:033 people came.\n1:00:00End.",
+        "0:011 segundoSo it starts.\n1:031 minuto e 3 segundos3 people came.\n1:00:001 horaEnd.",
+        "0:011 秒So it starts.\n1:031 分 3 秒3 people came.\n1:00:001 時間End.",
         "0:011 secondeSo it starts.\n1:031 minute et 3 secondes3 people came.\n1:00:001 heureEnd.",
         "0:011秒钟So it starts.\n第 2 章：更多\n1:031分钟3秒钟3 people came.\n1:00:001小时End.",
     ],

@@ -6,10 +6,9 @@ from collections.abc import Iterator, Sequence
 from earmark.text.words import UNSPACED, WIDE_PUNCTUATION, join_words, separator
 from earmark.transcript import Word
 
-_TOKEN = re.compile(
-    rf"[^\w\s]{{0,3}}[{UNSPACED}][^\w\s“「『《（]*|[^\s{UNSPACED}{WIDE_PUNCTUATION}]+[{WIDE_PUNCTUATION}]*|\S"
-)
-_UNIT = re.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+")
+# Compiled on first use: ranges of Chinese characters take long, and most captions need no alignment.
+_TOKEN = rf"[^\w\s]{{0,3}}[{UNSPACED}][^\w\s“「『《（]*|[^\s{UNSPACED}{WIDE_PUNCTUATION}]+[{WIDE_PUNCTUATION}]*|\S"
+_UNIT = rf"[{UNSPACED}]|[^\W_{UNSPACED}]+"
 _WINDOW = 1000
 
 
@@ -17,7 +16,7 @@ def align(text: str | None, words: Sequence[Word]) -> tuple[Word, ...]:
     """The words of `text`, with the times and confidences of those of `words` that they correspond to."""
     if not text or not words or join_words(word.text for word in words) == " ".join(text.split()):
         return tuple(words)
-    tokens = _TOKEN.findall(text)
+    tokens = re.findall(_TOKEN, text)
     written, written_in = _units(tokens)
     heard, heard_in = _units([word.text for word in words])
     sources: list[list[int]] = [[] for _ in tokens]
@@ -33,7 +32,8 @@ def align(text: str | None, words: Sequence[Word]) -> tuple[Word, ...]:
 
 def _units(texts: Sequence[str]) -> tuple[list[str], list[int]]:
     """Runs of letters and single Chinese characters, and for each the text that it is in."""
-    found = [(unit, index) for index, text in enumerate(texts) for unit in _UNIT.findall(text.lower()) or [text]]
+    units_of = re.compile(_UNIT).findall
+    found = [(unit, index) for index, text in enumerate(texts) for unit in units_of(text.lower()) or [text]]
     return [unit for unit, _ in found], [index for _, index in found]
 
 

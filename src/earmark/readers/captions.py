@@ -48,7 +48,7 @@ def read(source: Source) -> Iterator[Cue]:
         return
     if source.text.count("WEBVTT") > 1:  # pieces of a stream, each repeating the cue that crosses its start
         cues = list({(cue.start, cue.end, cue.text.strip()): cue for cue in cues}.values())
-    labels = [name[1] for cue in cues if (name := _MEET_NAME.match(cue.text)) and cue.text[name.end() :].strip()]
+    labels = [top[1] for cue in cues if (top := _MEET_NAME.match(cue.text)) and cue.text[top.end() :].strip()]
     if sum(map(is_name, labels)) > len(cues) / 2 and len(set(labels)) < len(labels):  # a recording of Google Meet
         cues = [cue._replace(text=_MEET_NAME.sub(r"<v \1>", cue.text)) for cue in cues]
     for cue in one_language(source, list(rolling.without_repeats(cues))):

@@ -6,7 +6,7 @@ from itertools import pairwise
 from earmark.readers.alignment import align
 from earmark.readers.markup import strip_sounds
 from earmark.readers.source import Source
-from earmark.readers.speakers import carried_forward, with_speakers
+from earmark.readers.speakers import carried_forward, spelled_alike, with_speakers
 from earmark.text.cues import Cue
 from earmark.text.display import clock, one_line
 from earmark.text.words import join_words
@@ -19,7 +19,7 @@ _LONGEST_OVERLAP = 60
 def finish(found: Iterable[Cue], source: Source) -> list[Cue]:
     cues = [cue for cue in map(_plain, found) if cue.text]
     spoken, new_turn = [], False
-    for cue in carried_forward(with_speakers(cues)):
+    for cue in carried_forward(spelled_alike(with_speakers(cues))):
         new_turn = new_turn or cue.new_turn
         if cue.text:
             spoken.append(cue._replace(new_turn=new_turn))

@@ -41,12 +41,16 @@ def _rolled_up(before: list[str], now: list[str]) -> int:
 
 
 def _new_lines(cues: Sequence[Cue], shown: list[list[str]]) -> Iterator[Cue]:
+    # YouTube's own file shows by its shape which lines are old, even where someone has corrected one of the copies.
+    by_shape = sum("><c>" in cue.text.rstrip().rpartition("\n")[2] for cue in cues) > len(cues) / 4
     for cue, (before, now) in zip(cues, pairwise([[], *shown]), strict=True):
         lines = cue.text.split("\n")
         has_moved_up = len(now) < len(before) or (lines[0].strip() and not lines[-1].strip())
         lingers = _is_flash(cue) or (has_moved_up and "><c>" not in cue.text)
-        if not (lingers and now == before[-len(now) :]):
-            yield cue._replace(text="\n".join(list(filter(_plain, lines))[_rolled_up(before, now) :]))
+        if (lingers and now == before[-len(now) :]) or (by_shape and _is_flash(cue) and before and len(now) == 1):
+            continue
+        old = 1 if by_shape and before and len(now) == 2 and "><c>" not in lines[0] else _rolled_up(before, now)
+        yield cue._replace(text="\n".join(list(filter(_plain, lines))[old:]))
 
 
 def _without_highlights(cues: Sequence[Cue]) -> Iterator[Cue]:

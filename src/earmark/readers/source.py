@@ -30,6 +30,8 @@ MAX_DEPTH = 100
 _FAULTS_SHOWN = 5
 _HEADING_WORDS = 60
 _JSON_START = re.compile(r"""\s*+(?:\{\s*+(?:["'}]|\Z)|\[\s*+(?:\{|\[\s*+[\[{"\]\d]|"[^"\n]*"\s*[,\]]|\Z))""")
+# A code fence, a comment or a title above JSON.
+_ABOVE_JSON = re.compile(r"""(?:\s*+[^\s{\[][^\n]{0,200}\n){1,3}?\s*+(?=\[?\s*+\{\s*+"\w+"\s?:)""")
 _WHISPER_CPP = re.compile(rb'\s*+\{\s*+"(?:systeminfo|transcription)"\s*:')
 _BETWEEN_DOCUMENTS = re.compile(r"[\s,\0\x1a]*")
 
@@ -73,7 +75,7 @@ class Source:
         if len(self.text) > MAX_TEXT or self.text.count("\n") > MAX_LINES:
             raise self.too_large(f"{MAX_TEXT // 2**20} MB or {MAX_LINES:,} lines of text")
         # Files that were joined end to end have byte-order marks in the middle.
-        return re.sub("[\0\x1a\ufeff\u200b\u200e\u200f]", "", self.text).split("\n")
+        return re.sub("[\0\x1a\ufeff\u200b\u200e\u200f]", "", self.text).replace("\xa0", " ").split("\n")
 
     @cached_property
     def plain_lines(self) -> list[str]:
@@ -87,17 +89,20 @@ class Source:
     @cached_property
     def documents(self) -> list[Any]:
         """The JSON values in the file, which may stand back to back; none if it is not JSON."""
-        text = self.text.strip()
+        above = _ABOVE_JSON.match(self.text)
+        start = above.end() if above and "-->" not in above[0] else 0
+        whole = self.text.rstrip().removesuffix("```")
+        text = whole[start:].lstrip()
         if not text.startswith(("{", "[")):
             return []
         if text.count("{") + text.count("[") > MAX_NODES or text.count(",") > 5 * MAX_NODES:
             raise self.too_large(f"{MAX_NODES:,} JSON objects and lists, or {5 * MAX_NODES:,} values")
         try:
-            documents = list(_json_values(self.text))
+            documents = list(_json_values(whole, start))
         except RecursionError:
             raise self.too_deep() from None
         except ValueError as error:
-            if not _JSON_START.match(text):
+            if (start and whole.endswith(("。", ".", "?", "!"))) or not _JSON_START.match(text):
                 return []
             place = f" at line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
             raise self.error(f"JSON that is damaged or cut short{place}; export it again as JSON") from error
@@ -201,10 +206,9 @@ def first_has(value: object, *keys: str) -> bool:
     return isinstance(value, list) and any(isinstance(item, dict) and item.keys() >= set(keys) for item in value[:20])
 
 
-def _json_values(text: str) -> Iterator[Any]:
+def _json_values(text: str, position: int) -> Iterator[Any]:
     # Python's own parser, since recognisers written in Python write NaN.
     decoder = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
-    position = 0
     while (gap := _BETWEEN_DOCUMENTS.match(text, position)) and gap.end() < len(text):
         if text[gap.end()] not in "{[":
             raise json.JSONDecodeError("text after the JSON", text, gap.end())

@@ -1,6 +1,7 @@
 """Who speaks: `Name:` judged across the whole file, marks of a new turn, and names carried forward."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
@@ -105,7 +106,7 @@ def _names(lines: Sequence[_Line], timed: bool) -> set[str]:
     """The labels that are speakers. A colon in speech is rare, and what precedes it is seldom repeated or a name."""
     counts = Counter(line.label for line in lines if line.label)
     varied = Counter(label for label, _ in {(line.label, line.speech) for line in lines})  # a loop proves nothing
-    likely = {label for label in counts if is_name(label) or (varied[label] > 2 and _could_be_name(label))}
+    likely = {label for label in counts if is_name(label) or (counts[label] > 2 and _could_be_name(label))}
     recurring = {label for label, count in counts.items() if count > 1}
     if not likely and not recurring:
         return set()
@@ -185,6 +186,16 @@ def _word_parts(cue: Cue, turns: list[tuple[str | None, bool, list[str]]], texts
 
 def _time_at(cue: Cue, share: float) -> float | None:
     return None if cue.start is None or cue.end is None else round(cue.start + share * (cue.end - cue.start), 3)
+
+
+def spelled_alike(cues: Sequence[Cue]) -> list[Cue]:
+    """ "MAYA" and "Maya." are Maya, if that is how she is most often written."""
+    counts = Counter(cue.speaker for cue in cues if cue.speaker)
+    keys = {name: unicodedata.normalize("NFKC", name).casefold().rstrip(".") for name in counts}
+    usual = {keys[name]: name for name, _ in reversed(counts.most_common())}
+    if len(usual) == len(keys):
+        return list(cues)
+    return [cue._replace(speaker=usual[keys[cue.speaker]]) if cue.speaker else cue for cue in cues]
 
 
 def carried_forward(cues: Sequence[Cue]) -> Iterator[Cue]:

@@ -2,6 +2,7 @@
 
 import csv
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -36,7 +37,9 @@ _TITLE_LINES = 15
 _LINES_IN_A_CELL = 100
 _FASTEST_SPEECH = 25  # words a second, with room to spare; pauses can make speech as slow as they like
 _GUARDED_FORMULA = re.compile(r"^'(?=[-=+@＝＋－＠])")
-_GROUPED = re.compile(r"\d{1,3}(?:([., '])\d{3})(?:\1\d{3})+|\d{1,3}(?:,\d{3})+\.\d+|\d{1,3}(?:\.\d{3})+,\d+")
+_GROUPING_GAP = re.compile(r"(?<=\d)[ '’](?=\d{3}(?!\d))")
+_EXPONENT = re.compile(r"\d(?:[.,]\d{1,20})?[eE][-+]?\d\d?")
+_GROUPED = re.compile(r"\d{1,3}(?:([.,])\d{3})(?:\1\d{3})+|\d{1,3}(?:,\d{3})+\.\d+|\d{1,3}(?:\.\d{3})+,\d+")
 
 
 class _Layout(NamedTuple):
@@ -110,7 +113,14 @@ def _headless(source: Source) -> _Layout | None:
         }
         for roles, pattern in patterns.items():
             if sum(bool(re.match(pattern, line)) for line in source.sample) > 0.8 * len(source.sample):
-                return _Layout(0, delimiter, len(roles), {role: index for index, role in enumerate(roles)})
+                columns = {role: index for index, role in enumerate(roles)}
+                named = _columns(source.sample[0].split(delimiter))
+                if "start" not in named:
+                    return _Layout(0, delimiter, len(roles), columns)
+                if columns["text"] in named.values():  # the heading says that it is something else
+                    return None
+                heading = next(number for number, line in enumerate(source.lines, 1) if line.strip())
+                return _Layout(heading, delimiter, len(roles), columns)
     return None
 
 
@@ -177,7 +187,9 @@ def _believable_unit(rows: Sequence[_Row]) -> str:
 
 
 def _time(cell: str, scale: float) -> float | None:
-    text = cell.strip(" []()'")
+    text = _GROUPING_GAP.sub("", unicodedata.normalize("NFKC", cell[:100]).strip(" []()'"))
+    if _EXPONENT.fullmatch(text):
+        return float(text.replace(",", ".")) * scale
     if ":" in text or ";" in text:
         return seconds(text)
     if _GROUPED.fullmatch(text):

@@ -9,7 +9,9 @@ from earmark.readers.times import seconds
 from earmark.text.cues import Cue
 from earmark.text.words import count_words
 
-_LINE = re.compile(r"((?:[1-9]\d?:\d\d|[1-9]?\d):\d\d)(?:$|\t(.*)|(\d{1,2}\s?[^\W\d].*))")
+_LINE = re.compile(
+    r"((?:[1-9]\d?:\d\d|[1-9]?\d):\d\d)(?:$|(?:\t|(?![apAP]\.?[mM]\b)(?=[^\W\d]))(.*)|(\d{1,2}\s?[^\W\d].*))"
+)
 _CHAPTER = re.compile(
     r"(?:Chapter|Kapitel|Chapitre|Cap[ií]tulo|Capitolo|Hoofdstuk|チャプター|챕터) \d+ ?[:：]|第 ?\d+ ?章[:：]"
 )
@@ -55,7 +57,7 @@ def read(source: Source) -> Iterator[Cue]:
     spelled = max(map(_spelled, _UNITS), key=lambda pattern: sum(_length(pattern, text) for text in texts[:400]))
     marks = {}
     for number, match in found.items():
-        if match[3] and not _length(spelled, match[3]):
+        if match[3] and not _length(spelled, match[3]) and len(glued) > len(found) / 2:
             raise source.error(
                 f"line {number + 1} spells out its time in a language that earmark does not know; "
                 "set YouTube to English and copy it again"
