@@ -24,7 +24,9 @@ from earmark.metrics import VARIANTS, Text, rouge
 Case = tuple[str, list[str]]  # a summary and its references, a sentence a line
 
 TOLERANCE = 0.00005
-_WORDS = "the a we remote Remote control buttons button don't e-mail 12.50 U.S. -- ... $5 it's co_op (yes) “no” so, ½ x²"
+_WORDS = (
+    "the a we remote Remote control buttons button don't e-mail 12.50 U.S. -- ... $5 it's co_op (yes) “no” so, ½ x²"
+)
 
 
 def invented_cases(count: int) -> list[Case]:

@@ -35,7 +35,9 @@ def analysed(lines, language="en"):
 
 def request_for(method, lines, budget=None, **settings):
     analysis = analysed(lines)
-    return Request(analysis, Allowance.of(budget or Budget("ratio", 0.3), analysis), methods.settings_for(method, settings))
+    return Request(
+        analysis, Allowance.of(budget or Budget("ratio", 0.3), analysis), methods.settings_for(method, settings)
+    )
 
 
 def write_corpus(path, documents=8, size=30, labels=("extracts", "abstracts")):

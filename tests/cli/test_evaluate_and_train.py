@@ -49,7 +49,9 @@ def test_bad_options_are_refused(cli, corpus, options, phrase):
 
 
 def test_missing_labels_are_named(cli, tmp_path):
-    cli("evaluate", write_corpus(tmp_path / "bare.jsonl", labels=[]), "--method", "lead").assert_refused("no document has labels")
+    cli("evaluate", write_corpus(tmp_path / "bare.jsonl", labels=[]), "--method", "lead").assert_refused(
+        "no document has labels"
+    )
     abstracts = write_corpus(tmp_path / "abstracts.jsonl", labels=["abstracts"])
     cli("evaluate", abstracts, "--method", "lead", "--metric", "agreement").assert_refused("needs `extracts`")
 
@@ -67,7 +69,10 @@ def test_a_trained_profile_is_used_by_evaluate_and_summarize(cli, corpus, tmp_pa
     trained = cli("train", corpus, "--method", "mmr", "--set", "terms=characters", "-o", profile)
     assert (trained.status, trained.out) == (0, "")
     saved = json.loads(profile.read_text())
-    for options, label in (["--profile", profile], "mmr"), (["--method", f"mmr:profile={profile}"], f"mmr:profile={profile}"):
+    for options, label in (
+        (["--profile", profile], "mmr"),
+        (["--method", f"mmr:profile={profile}"], f"mmr:profile={profile}"),
+    ):
         record = json.loads(cli("evaluate", corpus, *options, "--format", "json").out)["methods"][label]
         assert record["metrics"]["agreement"]["mean"] == pytest.approx(saved["data"]["tuning"]["score"])
         assert record["settings"]["terms"] == "characters"

@@ -36,7 +36,9 @@ def test_options_change_the_tokens(cli, text):
         return json.loads(result.out)["rouge-1"]["f"]
 
     assert [unigrams("running cats", "runs cat", *option) for option in ([], ["--stem"])] == [0, 1]
-    assert [unigrams("今天开会", "明天开车", "--encoding", "utf-8", *option) for option in ([], ["--chinese", "words"])] == [0.5, 0]
+    assert [
+        unigrams("今天开会", "明天开车", "--encoding", "utf-8", *option) for option in ([], ["--chinese", "words"])
+    ] == [0.5, 0]
 
 
 def test_a_transcript_keeps_paths_apart(cli, text):

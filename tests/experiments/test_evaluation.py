@@ -20,7 +20,9 @@ def test_figures_are_those_of_summarize_and_score(corpus):
         extract = earmark.score(text, "\n".join(document.extract_texts[0]))
         assert result.values("mmr", "rouge-l")[number] == extract["rouge-l"]["f"]
         assert result.values("mmr", "sumaccy")[number] == extract["sumaccy"]
-        assert result.values("mmr", "abstract-rouge-2")[number] == earmark.score(text, document.abstracts)["rouge-2"]["f"]
+        assert (
+            result.values("mmr", "abstract-rouge-2")[number] == earmark.score(text, document.abstracts)["rouge-2"]["f"]
+        )
     assert result.metrics == METRICS
 
 

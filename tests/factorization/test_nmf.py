@@ -36,7 +36,7 @@ def test_no_update_raises_the_objective(sparsity, smoothness):
 
 def test_a_matrix_of_low_rank_is_recovered():
     basis, latent = factorize(sparse.csr_array(B @ H.T), 3, iterations=3000)
-    np.testing.assert_allclose(basis @ latent.T, B @ H.T, atol=0.01)
+    assert np.linalg.norm(basis @ latent.T - B @ H.T) < 0.01 * np.linalg.norm(B @ H.T)
     np.testing.assert_allclose(np.linalg.norm(basis, axis=0), 1)
 
 

@@ -96,7 +96,9 @@ def test_ulm_is_the_likelihood_of_the_document():
     counts = index.counts.toarray()
     background = (counts > 0).sum(axis=0) / (counts > 0).sum()
     models = 0.3 * counts / np.maximum(counts.sum(axis=1, keepdims=True), 1) + 0.7 * background
-    np.testing.assert_allclose(choice.scores, (np.log(models) - np.log(0.7 * background)) @ counts.sum(axis=0), atol=1e-9)
+    np.testing.assert_allclose(
+        choice.scores, (np.log(models) - np.log(0.7 * background)) @ counts.sum(axis=0), atol=1e-9
+    )
 
 
 @pytest.mark.parametrize("ridge", [0.1, 10])

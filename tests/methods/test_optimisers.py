@@ -1,9 +1,11 @@
 """Greedy and integer-programming selection against brute force."""
 
+import os
 from itertools import combinations
 
 import numpy as np
 import pytest
+import scipy.optimize
 from invented_talk import request_for, sentences
 
 from earmark import methods
@@ -49,7 +51,7 @@ def test_mcdonalds_program_finds_the_best_subset(name, seed, budget):
 
 @cases
 def test_concept_program_finds_the_best_cover(seed, budget):
-    request = request_for("concept-ilp", sentences(SIZE, seed), budget, min_sentences=1, fill=False, nodes=10_000)
+    request = request_for("concept-ilp", sentences(SIZE, seed), budget, min_words=0, fill=False, nodes=10_000)
     holds = request.analysis.bigrams.toarray() > 0
 
     def value(picks):
@@ -74,6 +76,28 @@ def test_a_search_cut_short_says_so_and_prints_nothing(capfd):
     request = request_for("ilp", sentences(40), Budget.of(words=90), redundancy=0.3, nodes=1)
     assert methods.get("ilp").run(request).notes == ("not proven optimal: the solver stopped at its limit (nodes=1)",)
     assert capfd.readouterr().out == ""
+
+
+def test_what_the_solver_prints_stays_off_standard_output(capfd, monkeypatch):
+    milp = scipy.optimize.milp
+
+    def talkative(*arguments, **options):
+        os.write(1, b"tmpSolver.run();")
+        return milp(*arguments, **options)
+
+    monkeypatch.setattr(scipy.optimize, "milp", talkative)
+    methods.get("ilp").run(request_for("ilp", sentences(SIZE)))
+    os.write(1, b"the summary")
+    assert tuple(capfd.readouterr()) == ("the summary", "tmpSolver.run();")
+
+
+def test_short_sentences_only_fill_what_the_concept_program_leaves():
+    lines = ["solar battery", "solar battery charger", "and so it is that we have to have a rubber case", "price"]
+    picks = [
+        sorted(methods.get("concept-ilp").run(request_for("concept-ilp", lines, Budget.of(words=15), fill=fill)).picks)
+        for fill in (False, True)
+    ]
+    assert picks == [[2], [1, 2]]
 
 
 @cases

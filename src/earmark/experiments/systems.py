@@ -66,9 +66,7 @@ def lineup(labels: Iterable[str], settings: Mapping[str, Value], profiles: list[
     trained = [profile.method for profile in profiles]
     for method in trained:
         if trained.count(method) > 1:
-            raise OptionError(
-                f"two profiles are for {method}; give each a row, as --method {method}:profile=FILE"
-            )
+            raise OptionError(f"two profiles are for {method}; give each a row, as --method {method}:profile=FILE")
         if all(name.partition(":")[0] != method for name in names):
             names.append(method)
     systems = [System.parse(name, settings, profiles) for name in dict.fromkeys(names)]

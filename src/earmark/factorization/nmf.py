@@ -52,7 +52,7 @@ def update_representation(
     denominator = representation @ (basis.T @ basis) + sparsity
     if graph is not None:
         numerator += graph @ representation
-        denominator += graph.sum(axis=1)[:, None] * representation
+        denominator += (graph @ np.ones(len(representation)))[:, None] * representation  # `sum` is much slower
     return _flushed(representation * numerator / np.maximum(denominator, _FLOOR))
 
 

@@ -100,7 +100,9 @@ METHODS = {
         "The sentences that best rebuild the rest, by ridge regression.",
         "He et al. 2012",
         {
-            "lambda": Parameter(1.0, "The ridge penalty.", low=1e-4, high=1e6, grid=(0.1, 1.0, 3.0, 10.0, 30.0, 100.0)),
+            "lambda": Parameter(
+                100.0, "The ridge penalty.", low=1e-4, high=1e6, grid=(0.1, 1.0, 3.0, 10.0, 30.0, 100.0)
+            ),
             **INDEXING,
         },
     ),
@@ -109,7 +111,9 @@ METHODS = {
         "The sentences that best rebuild the rest, by adding only.",
         "He et al. 2012",
         {
-            "gamma": Parameter(1.0, "The penalty on using a sentence.", low=1e-6, high=1e6, grid=(0.1, 1.0, 4.0, 16.0)),
+            "gamma": Parameter(
+                16.0, "The penalty on using a sentence.", low=1e-6, high=1e6, grid=(0.1, 1.0, 4.0, 16.0)
+            ),
             "iterations": Parameter(200, "The most updates.", low=1, high=10_000),
             **INDEXING,
         },

@@ -64,7 +64,9 @@ def _reciprocal(degrees: np.ndarray) -> np.ndarray:
     return np.divide(1, degrees, out=np.zeros(len(degrees)), where=degrees > 1e-12)
 
 
-_DAMPING = Parameter(0.85, "The chance that the walk follows a link.", high=0.99, grid=(0.5, 0.7, 0.85, 0.95))
+def _damping(default: float) -> Parameter:
+    return Parameter(default, "The chance that the walk follows a link.", high=0.99, grid=(0.5, 0.7, 0.85, 0.95))
+
 
 METHODS = {
     "lexrank": Method(
@@ -73,19 +75,19 @@ METHODS = {
         "Erkan & Radev 2004",
         {
             "threshold": Parameter(
-                0.0, "Link only cosines above this; 0 keeps the weights.", high=1, grid=(0.0, 0.05, 0.1, 0.2)
+                0.1, "Link only cosines above this; 0 keeps the weights.", high=1, grid=(0.0, 0.05, 0.1, 0.2)
             ),
-            "damping": _DAMPING,
+            "damping": _damping(0.85),
             **INDEXING,
         },
     ),
     "mrw": Method(
         mrw,
-        "A Markov random walk, with a penalty for repeating a pick.",
+        "A Markov random walk, with an optional penalty for repeating a pick.",
         "Wan & Yang 2008",
         {
-            "damping": _DAMPING,
-            "penalty": Parameter(1.0, "How far a pick lowers its neighbours.", grid=(0.0, 0.5, 1.0, 2.0, 4.0)),
+            "damping": _damping(0.5),
+            "penalty": Parameter(0.0, "How far a pick lowers its neighbours.", grid=(0.0, 0.5, 1.0, 2.0, 4.0)),
             **INDEXING,
         },
     ),

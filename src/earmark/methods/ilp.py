@@ -1,5 +1,7 @@
 """Methods that choose the whole summary at once, as an integer linear program."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from earmark.methods import nmf
@@ -27,6 +29,7 @@ def concepts(request: Request) -> Choice:
     """Gillick & Favre 2009: cover the most weight of concepts, which are stemmed bigrams or the sub-word terms.
 
     They weigh a concept by the documents that hold it. With one document, it is weighed by the sentences that do.
+    As in their system, short sentences are left out of the program: they pack concepts tightly and say little.
     """
     analysis, settings = request.analysis, request.settings
     plain = analysis.index(terms=settings["terms"]).counts
@@ -35,7 +38,7 @@ def concepts(request: Request) -> Choice:
     frequent = votes @ holds >= settings["min_sentences"]
     if settings["confidence"]:
         votes *= request.index.counts.sum(axis=1) / np.maximum(plain.sum(axis=1), 1)
-    return _choice(request, Coverage(holds, (votes @ holds) * frequent))
+    return _choice(request, Coverage(holds, (votes @ holds) * frequent), settings["min_words"])
 
 
 def _relevant_and_distinct(request: Request, relevance: np.ndarray) -> Choice:
@@ -44,8 +47,11 @@ def _relevant_and_distinct(request: Request, relevance: np.ndarray) -> Choice:
     return _choice(request, Distinct(relevance, Similarity(request.index.unit), request.settings["redundancy"]))
 
 
-def _choice(request: Request, objective: Objective) -> Choice:
-    picks, doubt = maximise(objective, request.allowance, request.settings["shortlist"], request.settings["nodes"])
+def _choice(request: Request, objective: Objective, min_words: int = 0) -> Choice:
+    allowance = replace(
+        request.allowance, eligible=request.allowance.eligible & (request.analysis.lengths >= min_words)
+    )
+    picks, doubt = maximise(objective, allowance, request.settings["shortlist"], request.settings["nodes"])
     if request.settings["fill"]:
         picks = greedy(objective, request.allowance, picks)
     return Choice(picks, objective.gains([]), (f"not proven optimal: {doubt}",) if doubt else ())
@@ -95,7 +101,8 @@ METHODS = {
         "The most frequent word pairs covered, by integer programming.",
         "Gillick & Favre 2009",
         {
-            "min_sentences": Parameter(2, "Ignore concepts that fewer sentences hold.", low=1, grid=(1, 2, 3)),
+            "min_sentences": Parameter(1, "Ignore concepts that fewer sentences hold.", low=1, grid=(1, 2, 3)),
+            "min_words": Parameter(10, "Shorter sentences only fill what is left of the budget.", grid=(0, 5, 10)),
             **_search(100),
             "terms": INDEXING["terms"],
             "confidence": INDEXING["confidence"],

@@ -1,6 +1,7 @@
 """The NMF family of Liu et al., "Exploiting Graph Regularized NMF for Extractive Speech Summarization"."""
 
 from collections import Counter
+from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
@@ -16,7 +17,7 @@ from earmark.text.terms import TermIndex, count_matrix
 SOURCE = "Liu et al. 2016"
 
 PARAMETERS = {
-    "rank": Parameter(8, "K, the number of latent topics.", low=1, high=500, grid=(2, 4, 8, 16, 32)),
+    "rank": Parameter(2, "K, the number of latent topics.", low=1, high=500, grid=(2, 4, 8, 16, 32)),
     "iterations": Parameter(100, "Multiplicative updates.", low=1, high=100_000),
     "relevance": Parameter(
         "product",
@@ -25,9 +26,9 @@ PARAMETERS = {
     ),
     **INDEXING,
 }
-SPARSE = {"sparsity": Parameter(0.03, "β, the L1 penalty on H, eq. (6).", high=1e6, grid=(0.003, 0.01, 0.03, 0.1))}
+SPARSE = {"sparsity": Parameter(0.03, "β, the L1 penalty on H, eq. (6).", high=1e6, grid=(0.01, 0.03, 0.1, 0.3))}
 GRAPH = {
-    "smoothness": Parameter(0.3, "λ, the graph penalty, eq. (10).", high=1e6, grid=(0.03, 0.1, 0.3, 1.0, 3.0)),
+    "smoothness": Parameter(0.1, "λ, the graph penalty, eq. (10).", high=1e6, grid=(0.03, 0.1, 0.3, 1.0)),
     "neighbours": Parameter(5, "Neighbours of each sentence in the graph.", low=1, high=100, grid=(3, 5, 10)),
 }
 
@@ -97,21 +98,33 @@ def _run(request: Request, *, orthogonal: bool, graph: str | None) -> Choice:
     return by_score(request, relevance(request, orthogonal=orthogonal, graph=graph))
 
 
-def _member(description: str, *, sparse: bool = False, orthogonal: bool = False, graph: str | None = None) -> Method:
+def _member(
+    description: str, *, sparse: bool = False, orthogonal: bool = False, graph: str | None = None, **tuned: float
+) -> Method:
+    """`tuned` holds the defaults in which this member differs from the rest, as benchmarks/defaults.py finds them."""
     parameters = PARAMETERS | (SPARSE if sparse else {}) | (GRAPH if graph else {})
+    parameters |= {name: replace(parameters[name], default=value) for name, value in tuned.items()}
     return Method(partial(_run, orthogonal=orthogonal, graph=graph), description, SOURCE, parameters)
 
 
 METHODS = {
     "nmf": _member("Nonnegative matrix factorization, eqs. (1) to (5)."),
     "snmf": _member("Sparse NMF, eqs. (6) and (7).", sparse=True),
-    "onmf": _member("NMF with an orthogonal basis, eqs. (8) and (9).", orthogonal=True),
-    "sonmf": _member("Sparse and orthogonal NMF, the paper's future work.", sparse=True, orthogonal=True),
-    "gnmf-tfidf": _member("NMF smoothed over a graph of TF-IDF cosines, eqs. (10) to (12).", graph="tfidf"),
-    "gnmf-rouge2": _member("NMF smoothed over a graph of ROUGE-2 scores, eqs. (10) to (12).", graph="rouge2"),
-    "sgnmf": _member("gnmf-rouge2, sparse.", sparse=True, graph="rouge2"),
+    "onmf": _member("NMF with an orthogonal basis, eqs. (8) and (9).", orthogonal=True, rank=16),
+    "sonmf": _member("Sparse and orthogonal NMF, the paper's future work.", sparse=True, orthogonal=True, rank=16),
+    "gnmf-tfidf": _member(
+        "NMF smoothed over a graph of TF-IDF cosines, eqs. (10) to (12).", graph="tfidf", rank=16, neighbours=10
+    ),
+    "gnmf-rouge2": _member(
+        "NMF smoothed over a graph of ROUGE-2 scores, eqs. (10) to (12).", graph="rouge2", smoothness=0.3
+    ),
+    "sgnmf": _member("gnmf-rouge2, sparse.", sparse=True, graph="rouge2", smoothness=1.0),
     "ognmf": _member("gnmf-rouge2, orthogonal.", orthogonal=True, graph="rouge2"),
     "sognmf": _member(
-        "gnmf-rouge2, sparse and orthogonal: the paper's best.", sparse=True, orthogonal=True, graph="rouge2"
+        "gnmf-rouge2, sparse and orthogonal: the paper's best.",
+        sparse=True,
+        orthogonal=True,
+        graph="rouge2",
+        smoothness=0.03,
     ),
 }

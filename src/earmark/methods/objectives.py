@@ -3,8 +3,11 @@
 The search is limited by nodes, not by the clock, so the same input always gives the same summary.
 """
 
+import os
+import threading
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -16,6 +19,8 @@ from earmark.methods.selection import Allowance, ranking
 from earmark.methods.similarity import Similarity
 
 FILL = Parameter(True, "Go on to fill the budget where the objective would stop short of it.")
+
+_DIVERTING = threading.Lock()
 
 
 class Program(NamedTuple):
@@ -133,18 +138,34 @@ def _solve(program: Program, costs: np.ndarray, limit: float, nodes: int) -> tup
     from scipy.optimize import Bounds, LinearConstraint, milp
 
     spending = np.pad(costs, (0, len(program.values) - len(costs)))
-    result = milp(
-        -program.values,
-        integrality=np.arange(len(spending)) < len(costs),
-        bounds=Bounds(0, program.ceiling),
-        constraints=[LinearConstraint(program.constraints, ub=program.upper), LinearConstraint(spending, ub=limit)],
-        options={"node_limit": nodes, "mip_rel_gap": 0, "presolve": False},
-    )
+    with _stdout_diverted():
+        result = milp(
+            -program.values,
+            integrality=np.arange(len(spending)) < len(costs),
+            bounds=Bounds(0, program.ceiling),
+            constraints=[LinearConstraint(program.constraints, ub=program.upper), LinearConstraint(spending, ub=limit)],
+            options={"node_limit": nodes, "mip_rel_gap": 0, "presolve": False},
+        )
     if result.x is not None:
         chosen = result.x[: len(costs)] > 0.5
         if costs[chosen].sum() <= limit:  # the solver has a tolerance; the budget has none
             return chosen, result.success
     return np.zeros(len(costs), bool), False
+
+
+@contextmanager
+def _stdout_diverted() -> Iterator[None]:
+    """Whatever its options, HiGHS prints a debugging line when it repairs a solution, which would spoil piped JSON.
+
+    It goes to standard error and is not dropped, since what other threads print meanwhile goes with it.
+    """
+    with _DIVERTING, ExitStack() as undo:
+        with suppress(OSError):  # a process may have no standard streams
+            kept = os.dup(1)
+            undo.callback(os.close, kept)
+            undo.callback(os.dup2, kept, 1)
+            os.dup2(2, 1)
+        yield
 
 
 def _remainder(allowance: Allowance, picks: Sequence[int]) -> Allowance:

@@ -6,8 +6,6 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from earmark.errors import OptionError
-
 MAX_LINKS = 15_000_000  # 240 MB, and about twice that while they are gathered
 _BLOCK = 4_000_000  # products formed at a time, at most
 

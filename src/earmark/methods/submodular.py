@@ -39,9 +39,9 @@ METHODS = {
         "Greedy coverage of the similarity graph, with a penalty on redundancy.",
         "Lin & Bilmes 2010",
         {
-            "lambda": Parameter(4.0, "The penalty on similar picks.", high=1e6, grid=(0.0, 1.0, 2.0, 4.0, 8.0)),
+            "lambda": Parameter(0.0, "The penalty on similar picks.", high=1e6, grid=(0.0, 1.0, 2.0, 4.0, 8.0)),
             "r": Parameter(
-                0.3, "The power of the cost that divides each gain.", high=4, grid=(0.0, 0.1, 0.3, 0.6, 1.0)
+                0.0, "The power of the cost that divides each gain.", high=4, grid=(0.0, 0.1, 0.3, 0.6, 1.0)
             ),
             "fill": FILL,
             **INDEXING,

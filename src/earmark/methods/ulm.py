@@ -26,7 +26,7 @@ METHODS = {
         "Liu et al. 2015",
         {
             "mu": Parameter(
-                0.5,
+                0.9,
                 "The weight of the sentence against the background.",
                 low=0.001,
                 high=0.999,

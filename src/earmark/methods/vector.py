@@ -12,9 +12,9 @@ _DENSE_UP_TO = 1000  # sentences or terms, whichever are fewer; beyond it, Lancz
 
 
 def vsm(request: Request) -> Choice:
-    """Relevance to the document, by cosine in one pass as Liu et al. use it.
+    """Gong & Liu 2001: the inner product with the document, in one pass unless `removal` strikes out each pick's terms.
 
-    Gong & Liu 2001 take the inner product and remove each pick's terms from the document; both are parameters.
+    Liu et al. do not define their VSM; it is probably `relevance=cosine`.
     """
     index = request.index
     rows = index.unit if request.settings["relevance"] == "cosine" else index.tfidf
@@ -80,7 +80,7 @@ METHODS = {
         "Gong & Liu 2001",
         {
             "relevance": Parameter(
-                "cosine", "The cosine, or the inner product.", choices=("cosine", "inner"), grid=("cosine", "inner")
+                "inner", "The cosine, or the inner product.", choices=("cosine", "inner"), grid=("cosine", "inner")
             ),
             "removal": Parameter(False, "Remove each pick's terms from the document.", grid=(False, True)),
             **INDEXING,
@@ -91,7 +91,7 @@ METHODS = {
         "A sentence for each latent topic, by singular value decomposition.",
         "Gong & Liu 2001",
         {
-            "dimensions": Parameter(100, "The most singular vectors to use.", low=1, high=500, grid=(10, 30, 100)),
+            "dimensions": Parameter(30, "The most singular vectors to use.", low=1, high=500, grid=(10, 30, 100)),
             **INDEXING,
         },
     ),
@@ -100,7 +100,7 @@ METHODS = {
         "Relevance to the document, less likeness to earlier picks.",
         "Carbonell & Goldstein 1998",
         {
-            "lambda": Parameter(0.7, "The weight of relevance.", high=1, grid=(0.3, 0.5, 0.6, 0.7, 0.8, 0.9)),
+            "lambda": Parameter(0.8, "The weight of relevance.", high=1, grid=(0.3, 0.5, 0.6, 0.7, 0.8, 0.9)),
             **INDEXING,
         },
     ),
