@@ -79,8 +79,9 @@ def test_a_worker_killed_midway_changes_no_summary(processes, batch, talk, outpu
     processes.at_gate()
     scheduler.kill()
     told = last_words(run)
-    assert (run.returncode, len(told)) == (1, 2)
-    assert "the scheduler was lost" in told[1]
+    assert run.returncode == 1
+    assert all(line.startswith("earmark: ") for line in told)
+    assert "the scheduler was lost" in told[-1]
 
 
 def test_a_file_that_kills_its_worker_costs_only_itself_and_no_port_is_open(processes, talk, outputs, table):
@@ -136,9 +137,8 @@ def test_a_scheduler_that_is_not_there(batch, talk, monkeypatch):
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         result = batch("in", "--scheduler", f"tcp://127.0.0.1:{unused.getsockname()[1]}")
-    assert result.status == 1
-    assert "no Dask scheduler answers there" in result.err.splitlines()[-1]
-    assert "is not usable" in batch("in", "--scheduler", "nonsense://127.0.0.1:1").err
+    result.assert_refused("no Dask scheduler answers there")
+    batch("in", "--scheduler", "nonsense://127.0.0.1:1").assert_refused("is not usable")
 
 
 def write_wav(path, samples):

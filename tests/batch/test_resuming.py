@@ -120,7 +120,6 @@ def test_a_run_cut_off_under_other_settings_is_not_taken_for_done(batch, redone,
         patch.setattr(run.work, "_described", lambda *_: (_ for _ in ()).throw(KeyboardInterrupt))
         result = batch("in", "--words", "5")
     assert result.status == 130
-    assert "2 left for the next run" in result.err
     assert {row["status"] for row in table().values()} == {"waiting"}
     assert len(redone()) == 1
     assert (Path("out/a.srt.json").read_text(), Path("out/b.srt.json").read_text()) == original

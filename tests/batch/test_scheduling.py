@@ -33,7 +33,7 @@ class EagerClient:
         self.tasks, self.open = self.tasks + 1, self.open + 1
         self.most_open = max(self.most_open, self.open)
         future = Future()
-        future.key, future.result = key, lambda: self.collect(task)
+        future.key, future.result = key, lambda timeout: self.collect(task)
         future.set_result(None)
         return future
 
@@ -56,6 +56,19 @@ def test_a_hundred_thousand_items_pass_through_a_narrow_window():
     assert [item for item, size in results if size != item.size] == [items[777]]
     assert client.most_open == 8
     assert client.tasks < 2500
+
+
+def test_workers_are_tended_while_a_lost_result_is_made_again():
+    client, tended = EagerClient(), []
+
+    def collect(task):
+        if len(tended) < 3:
+            raise TimeoutError
+        return task()
+
+    client.collect = collect
+    pool = cluster.Cluster(client, lambda: tended.append(1) or 1)
+    assert [size for _, size in pool.map(sizes, None, [Item("", size=7)], lambda heard: None)] == [7]
 
 
 def test_a_recording_counts_while_it_is_being_heard():
@@ -102,8 +115,12 @@ def test_tasks_keep_the_order_and_give_a_recording_its_own(transcripts, recordin
         ([0], 0, 8, 64e9, 1),
     ],
 )
-def test_recognition_fits_the_cores_the_memory_and_the_job(lengths, model, cores, memory, workers):
+def test_recognition_fits_the_cores_the_memory_and_the_job(lengths, model, cores, memory, workers, monkeypatch):
+    monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
     assert sizing.for_recordings(lengths, model, cores, memory) == workers
+    assert sizing.threads(cores, workers) == {1: None, 2: 4, 3: 2, 8: 1}[workers]
+    monkeypatch.setenv("OMP_NUM_THREADS", "4")
+    assert sizing.for_recordings(lengths, model, cores, memory) == min(workers, 2)
 
 
 def test_transcripts_get_a_worker_for_each_core_that_memory_allows():

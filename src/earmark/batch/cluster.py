@@ -56,9 +56,13 @@ class Cluster:
             tick(sum(self._heard.get(f.key, 0) * (chunk[0].seconds or 0) for f, chunk in self._running.items()))
             try:
                 future = self._finished.get(timeout=0.1)
+                results = _results(future)
             except Empty:
                 continue
-            chunk, results = self._running.pop(future), _results(future)
+            except TimeoutError:  # its worker died holding the result, and Dask is making it again
+                self._finished.put(future)
+                continue
+            chunk = self._running.pop(future)
             self._heard.pop(future.key, None)
             if results is not None:
                 yield from zip(chunk, results, strict=True)
@@ -111,10 +115,10 @@ def take(waiting: deque[Item], workers: int, light: bool = False) -> list[Item]:
 
 def _results(future: Future) -> list[Any] | None:
     try:
-        return future.result()
+        return future.result(timeout=5)
     except KilledWorker:
         return None
-    except EarmarkError:
+    except (EarmarkError, TimeoutError):
         raise
     except (FutureCancelledError, OSError) as error:
         raise lost() from error

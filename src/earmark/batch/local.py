@@ -109,15 +109,15 @@ def start(workers: Workers) -> Iterator["Cluster"]:
             dask.config.set(_CONFIGURATION),
             LocalCluster(
                 n_workers=0, host=_HOST, protocol="tcp", silence_logs=False, scheduler_kwargs=options
-            ) as dask_,
+            ) as cluster,
         ):
-            workers.introduce(dask_.scheduler_address)
+            workers.introduce(cluster.scheduler_address)
 
             def count_workers() -> int:
                 workers.tend()
-                return len(dask_.scheduler.workers)
+                return len(cluster.scheduler.workers)
 
-            with Client(dask_, set_as_default=False) as client:
+            with Client(cluster, set_as_default=False) as client:
                 try:
                     yield Cluster(client, count_workers)
                 finally:

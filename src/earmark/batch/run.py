@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
@@ -107,7 +108,7 @@ class Run:
                 fitting = sizing.for_recordings(lengths, model_bytes, cores, sizing.memory())
                 on_gpus = len(gpus) or (0 if device in ("auto", "cpu") else 1)
                 workers.wanted = min(self.jobs or on_gpus or fitting, len(recordings))
-                self.job = replace(self.job, threads=max(cores // workers.wanted, 1))
+                self.job = replace(self.job, threads=sizing.threads(cores, workers.wanted))
                 self._summarize(cluster, recordings)
             workers.wanted = self._transcript_workers(transcripts)
             self._summarize(cluster, transcripts)
@@ -123,7 +124,8 @@ class Run:
                 item.seconds = seconds
                 advance(1)
         self.tally.expect(recordings)
-        if (total := sum(item.seconds or 0 for item in recordings)) > _LONG_LISTENING and not self.job.draft_model:
+        total, is_quick = sum(item.seconds or 0 for item in recordings), re.search("tiny|base", str(self.job.models))
+        if total > _LONG_LISTENING and not is_quick and not self.job.draft_model:
             log.info("%s to listen to; --draft-model tiny (base for Mandarin) is faster", length_text(total))
         return sorted(recordings, key=lambda item: -(item.seconds or 0))
 

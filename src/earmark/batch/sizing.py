@@ -9,6 +9,7 @@ import psutil
 _TRANSCRIPT_MEMORY = 0.5e9  # bytes that a worker needs, with room for a very long one
 _RECOGNITION_MEMORY = 0.7e9  # besides the models
 _MEMORY_PER_MODEL_BYTE = 4  # its weights, and the buffers of a batch
+_MOST_THREADS = 8  # as for a lone recogniser
 
 
 def cores() -> int:
@@ -34,7 +35,14 @@ def for_recordings(seconds: Sequence[float], model_bytes: int, cores: int, memor
     A recording cannot be split between workers, so one that is most of the job gets them all.
     """
     fitting = int(memory // (_RECOGNITION_MEMORY + _MEMORY_PER_MODEL_BYTE * model_bytes))
-    return max(1, min(cores, fitting, round(sum(seconds) / max(*seconds, 1))))
+    asked = os.environ.get("OMP_NUM_THREADS", "")
+    each = max(int(asked), 1) if asked.isdecimal() else 1
+    return max(1, min(cores // each, fitting, round(sum(seconds) / max(*seconds, 1))))
+
+
+def threads(cores: int, workers: int) -> int | None:
+    """For each worker's recogniser. A lone one is left to choose."""
+    return None if workers == 1 else min(max(cores // workers, 1), _MOST_THREADS)
 
 
 def gpus(device: str) -> list[str]:

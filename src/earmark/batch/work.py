@@ -5,6 +5,7 @@ import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -170,14 +171,14 @@ def _render(job: Job, item: Item, summary: Summary, formats: Sequence[str]) -> d
 
 
 def _described(record: Record, summary: Summary) -> Record:
-    quotes = (Quote(p.start, p.speaker and one_line(p.speaker), one_line(p.quote), p.score or 0) for p in summary.picks)
+    lines = Document.of_summary(summary, "text", writers.Options(), Path()).lines
     return replace(
         record,
         seconds=summary.duration,
         words=summary.word_count,
         language=summary.language,
         speakers=tuple(map(one_line, summary.transcript.speakers if summary.transcript else ())),
-        quotes=tuple(quotes),
+        quotes=tuple(Quote(line.start, line.speaker, line.marked, line.score or 0) for line in lines),
     )
 
 

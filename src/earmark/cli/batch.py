@@ -13,7 +13,7 @@ import click
 
 from earmark import files, writers
 from earmark.cli import console, options
-from earmark.errors import OptionError
+from earmark.errors import EarmarkError, OptionError
 from earmark.writers.document import counted
 
 if TYPE_CHECKING:
@@ -77,8 +77,11 @@ def batch(inputs: tuple[str, ...], output: str, files_from: str | None, formats:
     try:
         with _stopping_gently(), _bar() if sys.stderr.isatty() else _log_lines() as show:
             Run(job, found, tally, show, scheduler, jobs).carry_out()
-    finally:
-        _conclude(tally, output)
+    except (EarmarkError, KeyboardInterrupt):
+        if tally.done or tally.errors:
+            _conclude(tally, output)
+        raise
+    _conclude(tally, output)
     return 1 if tally.errors else 0
 
 
@@ -103,7 +106,7 @@ def _stopping_gently() -> Iterator[None]:
 
 @contextmanager
 def _bar() -> Iterator[Callable[["Tally"], None]]:
-    bars = console._bars()
+    bars = console.bars()
     task = bars.add_task("", visible=False)
 
     def show(tally: "Tally") -> None:
@@ -139,8 +142,6 @@ def _conclude(tally: "Tally", output: str) -> None:
     from earmark.batch.index import PAGE, TABLE
     from earmark.batch.tally import length_text
 
-    if not tally.items:
-        return
     for warning in tally.warnings:
         console.tell(f"warning: {warning}")
     if more := tally.warning_count - len(tally.warnings):

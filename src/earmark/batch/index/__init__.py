@@ -93,9 +93,9 @@ def _row(job: Job, item: Item, was_due: bool) -> _Row:
 
 
 def _cells(row: _Row, extension: str) -> list[object]:
-    name, record = one_line(row.item.name), row.record
+    name, record = _path_cell(row.item.name), row.record
     cells: dict[str, object] = {"name": name, "status": row.status, "message": row.message}
-    cells["source"] = one_line(row.item.path)
+    cells["source"] = _path_cell(row.item.path)
     if record:
         summary = "\n".join(
             f"{quote.speaker}: {quote.text}" if quote.speaker else quote.text for quote in record.quotes
@@ -109,6 +109,11 @@ def _cells(row: _Row, extension: str) -> list[object]:
             "output": name + extension,
         }
     return [text_cell(cell) if isinstance(cell, str) else cell for cell in map(cells.get, COLUMNS)]
+
+
+def _path_cell(path: str) -> str:
+    """Its spaces are kept as they are, so that it still leads to the file."""
+    return re.sub("[^ \xa0\u202f\u3000]+", lambda part: one_line(part[0]), path).lstrip()
 
 
 def _entry(row: _Row, allowance: int) -> dict[str, Any]:
