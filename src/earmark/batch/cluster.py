@@ -36,7 +36,7 @@ class Cluster:
     def __init__(self, client: Client, count_workers: Callable[[], int]) -> None:
         self._client, self._count_workers = client, count_workers
         self._finished: SimpleQueue[Future] = SimpleQueue()
-        self._heard: dict[str, float] = {}
+        self._heard: dict[object, float] = {}
         self._running: dict[Future, list[Item]] = {}
         self._idle_since: float | None = time.monotonic()
         client.subscribe_topic(_TOPIC, self._hear)
@@ -87,7 +87,7 @@ class Cluster:
 
     def _hear(self, event: tuple[float, tuple[str, float]]) -> None:
         key, share = event[1]
-        if key in self._heard or any(future.key == key for future in list(self._running)):
+        if any(future.key == key for future in list(self._running)):
             self._heard[key] = share
 
 

@@ -200,17 +200,24 @@ def _pair(found: dict[str, Item], media: str | None) -> None:
         raise InputError(f"{media}: no such file or folder; give --media the folder of the recordings")
     listing = lru_cache(maxsize=64)(_recordings_in)
     mirrored = media is not None and os.path.isdir(media)
+
+    def beside(path: str) -> str | None:
+        names = listing(os.path.dirname(path))
+        recording = readers.recording_beside(Path(path), names) if names else None
+        return str(recording) if recording else None
+
     for path, item in found.items():
         if item.is_recording or item.problem:
             continue
-        item.media = None if mirrored else media and os.path.abspath(media)
-        for place in [os.path.abspath(os.path.join(media, item.name)), path] if media and mirrored else [path]:
-            if item.media is None and (names := listing(os.path.dirname(place))):
-                beside = readers.recording_beside(Path(place), names)
-                item.media = beside and str(beside)
-    for path in {item.media for item in found.values()}:
-        if path in found and found[path].is_recording:
-            del found[path]
+        if media is None:
+            item.media = beside(path)
+        elif mirrored:
+            item.media = beside(os.path.abspath(os.path.join(media, item.name))) or beside(path)
+        else:
+            item.media = os.path.abspath(media)
+    for taken in {item.media for item in found.values()}:
+        if taken in found and found[taken].is_recording:
+            del found[taken]
 
 
 def _recordings_in(folder: str) -> frozenset[str]:

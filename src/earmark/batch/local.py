@@ -19,11 +19,12 @@ if TYPE_CHECKING:
     from earmark.batch.cluster import Cluster
 
 _HOST = "127.0.0.1"
+_NO_DASHBOARD = {"dashboard": False, "dashboard_address": f"{_HOST}:0"}  # Dask opens its HTTP port all the same
 _READY = b"ready\n"
 _FAILED_STARTS = 3
 
 # No web pages, and none of the watching that a short-lived cluster on one machine would pay for and never read.
-_CONFIGURATION = {
+_CONFIGURATION: dict[str, Any] = {
     "distributed.scheduler.http.routes": [],
     "distributed.scheduler.worker-ttl": None,  # a busy or suspended worker is not dead
     "distributed.scheduler.active-memory-manager.start": False,
@@ -103,12 +104,11 @@ def start(workers: Workers) -> Iterator["Cluster"]:
 
         from earmark.batch.cluster import Cluster, quiet
 
-        options = {"dashboard": False, "dashboard_address": f"{_HOST}:0"}
         with (
             quiet(),
             dask.config.set(_CONFIGURATION),
             LocalCluster(
-                n_workers=0, host=_HOST, protocol="tcp", silence_logs=False, scheduler_kwargs=options
+                n_workers=0, host=_HOST, protocol="tcp", silence_logs=False, scheduler_kwargs=_NO_DASHBOARD
             ) as cluster,
         ):
             workers.introduce(cluster.scheduler_address)
@@ -137,11 +137,12 @@ def serve() -> None:
     from earmark.batch import work
 
     def leave_with_coordinator() -> None:
-        sys.stdin.buffer.raw.read()  # type: ignore[attr-defined]
+        os.read(0, 1)
         work.writing.acquire(timeout=5)
         os._exit(0)
 
-    async def run(address: str, **options: Any) -> None:
+    async def run(address: str) -> None:
+        options: dict[str, Any] = {"host": _HOST, **_NO_DASHBOARD}
         async with Worker(address, nthreads=1, memory_limit=0, **options) as worker:
             os.write(1, _READY)
             for stream in (1, 2):  # nobody reads the pipe while the worker lives, so it must not fill
@@ -151,5 +152,5 @@ def serve() -> None:
     if address := sys.stdin.readline().strip():
         threading.Thread(target=leave_with_coordinator, daemon=True).start()
         dask.config.set(_CONFIGURATION)
-        asyncio.run(run(address, host=_HOST, dashboard=False, dashboard_address=f"{_HOST}:0"))
+        asyncio.run(run(address))
     os._exit(0)

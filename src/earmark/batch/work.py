@@ -198,7 +198,7 @@ def _named(job: Job, item: Item, message: str) -> str:
     """Among thousands, every message has to say which item it is about, and as the user spells it."""
     if message.startswith(job.source(item)):
         message = item.path + message.removeprefix(job.source(item))
-    message = message.replace(os.path.join(job.out, ""), "")
+    message = message.removeprefix(os.path.join(job.out, ""))
     return one_line(message if message.startswith((f"{item.path}:", f"{item.path},")) else f"{item.path}: {message}")
 
 
