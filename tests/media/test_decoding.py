@@ -109,6 +109,13 @@ def test_a_truncated_file_is_refused(tmp_path, suffix, share):
         probe(path, whole=True)
 
 
+def test_tags_in_an_old_encoding_do_not_matter(tmp_path):
+    path = record(tmp_path / "tagged.wav", 2, codec="pcm_s16le")
+    assert b"Lavf" in path.read_bytes()
+    path.write_bytes(path.read_bytes().replace(b"Lavf", "Café".encode("cp1252")))
+    assert onsets(path) == pytest.approx([0, 1], abs=0.01)
+
+
 def test_a_wav_written_to_a_pipe_is_not_truncated(tmp_path):
     path = record(tmp_path / "piped.wav", 3, codec="pcm_s16le")
     data = bytearray(path.read_bytes())

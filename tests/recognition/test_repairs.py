@@ -60,3 +60,9 @@ def test_a_window_that_goes_wrong_is_heard_in_halves(fault):
 
 def test_halves_that_hear_even_less_are_not_used():
     assert hear(12, ("We sell it.", True), ("We", True), ("", True))[0] == "We sell it."
+
+
+def test_mixed_chinese_and_english_is_punctuated_as_each_is_written():
+    pieces = "好,| 3,|000|吗?|Auto|Cut.|This| is| U.|S.| Node.|js".split("|")
+    words = whisper.words_from([Word(piece) for piece in pieces])
+    assert [word.text for word in words] == "好， 3,000 吗？ AutoCut. This is U.S. Node.js".split()

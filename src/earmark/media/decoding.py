@@ -19,6 +19,8 @@ RATE = 16_000
 
 _JITTER = 0.2  # seconds by which a timestamp may stray before it counts as a gap
 _PIECE = 10  # seconds resampled at a time: a call for each frame costs more than the resampling
+# Before version 19, which dropped the option, PyAV refuses a file whose tags are not UTF-8.
+_ANY_TAGS: dict[str, Any] = {"metadata_errors": "ignore"} if int(av.__version__.partition(".")[0]) < 19 else {}
 
 
 class MediaInfo(NamedTuple):
@@ -38,7 +40,7 @@ def open_media(path: StrPath) -> Iterator[InputContainer]:
         if not status.st_size:
             raise InputError(f"{path}: is empty; copy or download it again")
         # The prefix keeps a name such as "10:30.mp3" from being taken for a protocol, and a playlist off the network.
-        with av.open(f"file:{os.fspath(path)}", "r", metadata_errors="ignore") as container:
+        with av.open(f"file:{os.fspath(path)}", "r", **_ANY_TAGS) as container:
             if not container.streams.audio:
                 raise InputError(f"{path}: has no sound track; give a recording with speech, or its transcript")
             yield container

@@ -30,7 +30,8 @@ def is_cut_short(path: StrPath, container: InputContainer, track: av.AudioStream
     if end >= promised * (1 - _SLACK_SHARE) - _SLACK_SECONDS:
         return False
     # A length that merely follows from the size and the first frames' bit rate is no promise.
-    return not track.bit_rate or size * 8 / track.bit_rate < promised * (1 - _SLACK_SHARE)
+    bit_rate = track.codec_context.bit_rate
+    return not bit_rate or size * 8 / bit_rate < promised * (1 - _SLACK_SHARE)
 
 
 def _lacks_bytes(file: BinaryIO, promised: int) -> bool:

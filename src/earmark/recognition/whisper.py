@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import ctranslate2
@@ -36,6 +37,7 @@ _LONGEST_WORD = 6.0  # seconds; more speech than this between two words was skip
 _SHORTEST_HALF = 3 * RATE
 _WHISPER_CODES = {"nb": "no", "jv": "jw", "fil": "tl"}
 _NARROW_MARK, _TO_WIDE = re.compile(f"(?<=[{HAN}])[,?!:;]"), ord("，") - ord(",")
+_RUN_ON = re.compile(r"[a-z][.?!]\n[A-Z]")
 
 
 class _Hearing(NamedTuple):
@@ -118,7 +120,7 @@ class Recogniser:
                 number = segment.seek // (seconds * self.model.frames_per_second)
                 pieces[number] += [_piece(word, number * seconds) for word in segment.words]
                 whole[number] &= segment.compression_ratio <= _LOOP_COMPRESSION and len(segment.tokens) < _MOST_TOKENS
-        joined = (list(map(_with_wide_marks, join_pieces(words))) for words in pieces)
+        joined = map(words_from, pieces)
         return [_Hearing(words if ok else without_loops(words), ok) for words, ok in zip(joined, whole, strict=True)]
 
     def _fitting_vocabulary(self) -> str | None:
@@ -135,9 +137,14 @@ def _piece(word: Any, offset: float) -> Word:
     return Word(text, float(word.start) - offset, float(word.end) - offset, round(float(word.probability), 3))
 
 
-def _with_wide_marks(word: Word) -> Word:
-    """Whisper gives Chinese its own full stop, but English commas and question marks."""
-    return replace(word, text=_NARROW_MARK.sub(lambda mark: chr(ord(mark[0]) + _TO_WIDE), word.text))
+def words_from(pieces: Sequence[Word]) -> list[Word]:
+    """Writing Chinese, Whisper uses English commas and question marks, and puts no space between English sentences."""
+    mended = []
+    for before, piece in pairwise([Word(""), *pieces]):
+        space = " " if _RUN_ON.search(f"{before.text}\n{piece.text}") else ""
+        text = _NARROW_MARK.sub(lambda mark: chr(ord(mark[0]) + _TO_WIDE), piece.text)
+        mended.append(replace(piece, text=space + text))
+    return list(join_pieces(mended))
 
 
 def without_loops(words: Sequence[Word]) -> list[Word]:
