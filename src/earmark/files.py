@@ -13,6 +13,8 @@ StrPath = str | os.PathLike[str]
 
 MAX_BYTES = 256 * 2**20
 HEAD_BYTES = 4096
+# Offered every code page, the library takes Windows-1252 for a Central European one. Others need --encoding.
+_ENCODINGS = "ascii utf_8 utf_16 utf_16_le utf_16_be utf_32 cp1252 gb18030 big5 cp1251 cp932 cp949".split()
 
 
 def read_bytes(path: StrPath, limit: int = MAX_BYTES) -> bytes:
@@ -57,7 +59,7 @@ def decode(data: bytes, name: StrPath, encoding: str | None = None) -> str:
     if encoding is None:
         from charset_normalizer import from_bytes
 
-        match = from_bytes(data).best()
+        match = from_bytes(data, cp_isolation=_ENCODINGS).best()
         if match is None:
             raise InputError(f"{name}: not text in a known encoding; if it is text, name the encoding with --encoding")
         text = str(match)

@@ -17,13 +17,14 @@ def problem(rows=400, seed=0):
 def test_gradients_equal_finite_differences():
     inputs, targets = problem(20)
     random = np.random.default_rng(1)
+    offsets = random.normal(size=20)
     model = Network(np.zeros(3), np.ones(3), *(random.normal(size=shape) for shape in [(3, 5), (5, 5), 5, 4]))
 
     def loss():
-        chance = probability(model.log_odds(inputs))
+        chance = probability(model.log_odds(inputs) + offsets)
         return -np.mean(targets * np.log(chance) + (1 - targets) * np.log1p(-chance))
 
-    for weights, gradient in zip(model.weights, model.gradients(*inputs, targets), strict=True):
+    for weights, gradient in zip(model.weights, model.gradients(*inputs, targets, offsets), strict=True):
         for place in np.ndindex(weights.shape):
             weights[place] += 1e-6
             above = loss()

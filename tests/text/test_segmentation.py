@@ -38,7 +38,7 @@ def test_no_utterance_spans_two_speakers():
     [
         ["Dr. Lee paid 3.5 million.", "Mr. Chair, I object."],
         ["DR. LEE PAID FOR IT.", "THAT IS ALL."],
-        ["That works for me.", "Then we sat.", "It was late."],
+        ["That works for me.", "Neither did I.", "Then we sat.", "It was late."],
         ['He said "stop it.', "We never did.", "Did you?"],
         ["I think... maybe we should wait.", "Fine."],
         ["我们明天讨论预算。", "好的！", "你同意吗？"],

@@ -50,7 +50,7 @@ def attached() -> Iterator[None]:
 
 
 @cache
-def _bars() -> "Progress":
+def bars() -> "Progress":
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
@@ -68,13 +68,13 @@ def _bars() -> "Progress":
 
 @contextmanager
 def _bar(description: str, total: float | None) -> Iterator[progress.Advance]:
-    bars = _bars()
-    task = bars.add_task(one_line(description), total=total)
-    bars.advance(task, 0)
-    bars.start()
+    shown = bars()
+    task = shown.add_task(one_line(description), total=total)
+    shown.advance(task, 0)
+    shown.start()
     try:
-        yield lambda amount: bars.advance(task, amount)
+        yield lambda amount: shown.advance(task, amount)
     finally:
-        bars.remove_task(task)
-        if not bars.tasks:
-            bars.stop()
+        shown.remove_task(task)
+        if not shown.tasks:
+            shown.stop()

@@ -41,12 +41,18 @@ def as_given(document: Document) -> Example:
 
 
 def _closest_to_abstracts(document: Document) -> np.ndarray:
-    """Where nobody picked utterances, the 15% that are densest in the abstracts' terms stand in."""
-    view, language = evidence_of(document.analysis).view, document.analysis.language
-    wanted = set(stems(tokenize(" ".join(document.abstracts), language), language))
+    """Where nobody picked utterances, the 15% that are closest to the abstracts stand in."""
+    closeness = closeness_to_abstracts(document.analysis, document.abstracts)
+    return ((closeness >= min(0.85, closeness.max())) & (closeness > 0)).astype(float)
+
+
+def closeness_to_abstracts(analysis: Analysis, abstracts: Sequence[str]) -> np.ndarray:
+    """By utterance, as a rank: how dense it is in the abstracts' terms. Zero where it has none of them."""
+    view, language = evidence_of(analysis).view, analysis.language
+    wanted = set(stems(tokenize(" ".join(abstracts), language), language))
     used = np.array([term in wanted for term in view.index.terms])[view.use_terms]
     density = view.per_token(view.over_uses(used * view.use_idf / np.sqrt(view.spread)))
-    return ((view.rank(density) >= min(0.85, view.rank(density).max())) & (density > 0)).astype(float)
+    return view.rank(density) * (density > 0)
 
 
 def as_brought(document: Document, random: np.random.Generator) -> Iterator[Example]:

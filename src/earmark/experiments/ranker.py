@@ -9,12 +9,13 @@ from zlib import crc32
 
 import numpy as np
 from scipy import sparse
+from scipy.special import logit
 
 from earmark import methods, progress
 from earmark.budget import Budget
 from earmark.errors import InputError
 from earmark.experiments.corpus import Document
-from earmark.experiments.examples import Example, as_brought, as_given
+from earmark.experiments.examples import Example, as_brought, as_given, closeness_to_abstracts
 from earmark.lm import Sentences, WordModel
 from earmark.methods.auto import network
 from earmark.methods.auto.model import Model, Reading, Style, evidence_of, shipped
@@ -26,6 +27,8 @@ from earmark.text.language import frequencies, tokenize
 _FOLDS = 3
 _LONGEST = 40  # words; an utterance weighs by its length, as it does in agreement, but not without limit
 _OWN_WORDS = 2000
+_USUAL_RATE = 0.3  # the share of the words that people pick
+_ABSTRACT_SHARE = 0.25
 
 
 @dataclass(frozen=True)
@@ -112,14 +115,12 @@ def fold_of(document: str) -> int:
 
 
 def fit_ranker(examples: Sequence[Example], readings: Sequence[Reading], recipe: Recipe, seed: int = 0) -> Network:
-    inputs, targets, importance = _ranker_data(examples, readings)
+    inputs, *labels = _ranker_data(examples, readings)
     inputs.signals[:, np.isin(readings[0].groups, recipe.without)] = 0
     if "wording" in recipe.without:
         inputs.bag.data[:] = 0
     pace: dict[str, Any] = {"steps": recipe.steps, "decay": recipe.decay, "bag_decay": recipe.bag_decay}
-    members = [
-        network.fit(inputs, targets, importance, hidden=24, seed=seed + k, **pace) for k in range(recipe.members)
-    ]
+    members = [network.fit(inputs, *labels, hidden=24, seed=seed + k, **pace) for k in range(recipe.members)]
     return network.averaged(members)
 
 
@@ -153,13 +154,28 @@ def _fit_phrases(examples: Sequence[Example], words: Sequence[str], **options: A
     return network.fit(_stacked(inputs), used / (1 + used), np.array(weights) * (1 + used), **options)
 
 
-def _ranker_data(examples: Sequence[Example], readings: Sequence[Reading]) -> tuple[Inputs, np.ndarray, np.ndarray]:
-    targets = np.concatenate([example.picked for example in examples])
+def _ranker_data(
+    examples: Sequence[Example], readings: Sequence[Reading]
+) -> tuple[Inputs, np.ndarray, np.ndarray, np.ndarray]:
+    """One person picks a tenth and another half, so each document's own rate is an offset, not a thing to learn."""
+    targets = np.concatenate([_targets(example) for example in examples])
     importance = np.concatenate([e.weight * np.minimum(e.analysis.lengths, _LONGEST) for e in examples])
     importance *= np.isfinite(targets)
     if not importance.any():
         raise InputError("no utterance lies within labelled_spans; mend those, or remove them")
-    return _stacked([reading.inputs for reading in readings]), np.nan_to_num(targets), importance
+    targets = np.nan_to_num(targets)
+    owners = np.repeat(np.arange(len(examples)), [len(example.picked) for example in examples])
+    rates = np.bincount(owners, importance * targets) / np.maximum(np.bincount(owners, importance), 1e-12)
+    offsets = logit(np.clip(rates, 0.02, 0.98)) - logit(_USUAL_RATE)
+    return _stacked([reading.inputs for reading in readings]), targets, importance, offsets[owners]
+
+
+def _targets(example: Example) -> np.ndarray:
+    """Of two picks, the one that the abstract draws on is the better."""
+    if not example.abstracts:
+        return example.picked
+    closeness = closeness_to_abstracts(example.analysis, example.abstracts)
+    return (1 - _ABSTRACT_SHARE) * example.picked + _ABSTRACT_SHARE * closeness**3
 
 
 def _stacked(inputs: Sequence[Inputs]) -> Inputs:

@@ -17,6 +17,7 @@ LONG_PAUSE = 5.0  # seconds that end a sentence whatever the punctuation says
 LONGEST_SENTENCE = 70  # words; a recogniser that stops punctuating leaves longer ones
 CHARACTERS_IN_A_WORD = 2.2  # of Chinese
 _WINDOW = 2000  # words handed to the sentence splitter at a time, which keeps its time linear
+_LONGEST_WORD = 100  # characters of a word, likewise
 
 
 def utterances_from(cues: Iterable[Cue], language: str | None = None) -> tuple[Utterance, ...]:
@@ -64,14 +65,15 @@ class _Cutter:
 
         words = self.speech.words[first:stop]
         # The splitter keeps a quotation or bracket whole, and in speech one is often never closed.
-        plain = [word.strip(_CLOSING + "“‘([「『（«") or "x" for word in words]
+        plain = [word.strip(_CLOSING + "“‘([「『（«")[-_LONGEST_WORD:] or "x" for word in words]
         pieces = list(map(str.__add__, self.speech.spaces[first:stop], plain))
         offsets = list(accumulate(map(len, pieces)))
         found = sentencex.get_sentence_boundaries(self.language, "".join(pieces))
         ends = {bisect_left(offsets, part["start_index"] + len(part["text"].rstrip())) for part in found}
         for place, (word, following) in enumerate(pairwise(plain)):
-            # Its English abbreviations include "me." and "sat.", which in speech are words.
-            ordinary = self.language == "en" and word[:-1].isalpha() and word.islower() and following[0].isupper()
+            # Its English abbreviations include "me.", "sat." and "I.", which in speech are words.
+            spelled_out = word == "I." or (word[:-1].isalpha() and word.islower())
+            ordinary = self.language == "en" and spelled_out and following[0].isupper()
             stops = (place in ends or ordinary) and _ends_sentence(word) and not _goes_on(word, following)
             if stops or word.endswith(("。", "？", "！")):
                 yield first + place + 1

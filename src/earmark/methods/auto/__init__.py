@@ -4,12 +4,13 @@ from collections import Counter
 
 import numpy as np
 
-from earmark.methods.auto.coverage import Coverage, select
+from earmark.methods.auto.coverage import Coverage
 from earmark.methods.auto.cues import find_cues
 from earmark.methods.auto.model import Model, shipped
 from earmark.methods.auto.network import probability
+from earmark.methods.auto.packing import select
 from earmark.methods.auto.reasons import explain
-from earmark.methods.auto.signals import View
+from earmark.methods.auto.view import View
 from earmark.methods.base import Choice, Method, Parameter, Request
 from earmark.text import language as languages
 from earmark.text.standalone import incompleteness, questions_needed
@@ -19,6 +20,8 @@ _ASIDE = -6
 _WITHOUT_ITS_QUESTION = -1.5
 _DOUBT = 4  # for each unit of mean confidence below the document's usual
 _COMPANION = 2.5
+
+_OUTCOME_RANK = 0.85
 
 # Content words make up less of English talk than the first share, and more of prepared speech than the second.
 _CONVERSATION, _PREPARED = 0.34, 0.39
@@ -34,15 +37,20 @@ def run(request: Request) -> Choice:
     needs = questions_needed(analysis)
 
     log_odds = model.ranker.log_odds(reading.inputs) - _doubt(view)
-    log_odds += settings["significance"] * preparedness(view) * _significance(view)
-    log_odds += settings["cues"] * (cues.log_odds + _ASIDE * cues.aside) - settings["readability"] * incomplete
+    significance = settings["significance"] * preparedness(view)
+    log_odds += significance * _significance(view)
     if request.companion is not None:
         log_odds += _COMPANION * _companion_terms(view, request.companion)
+    # A decision counts as a usual pick, and then some, however little its words have to do with the rest.
+    shortfall = np.maximum(view.at_rank(log_odds, _OUTCOME_RANK) - log_odds, 0)
+    log_odds += min(settings["cues"], 1) * cues.outcomes * shortfall
+    log_odds += settings["cues"] * (cues.log_odds + _ASIDE * cues.aside) - settings["readability"] * incomplete
     orphans = [answer for answer, question in needs.items() if not request.allowance.eligible[question]]
     log_odds[orphans] += _WITHOUT_ITS_QUESTION
 
     coverage = Coverage(reading, settings["coverage"])
-    scores = probability(log_odds + coverage.gains - settings["coverage"] - 1)
+    log_odds -= settings["coverage"] + significance + 1  # so that the chances of good picks do not all round to one
+    scores = probability(log_odds + coverage.gains)
     sound = ~((cues.aside & (settings["cues"] > 0)) | ((incomplete >= 1) & (settings["readability"] > 0)))
     picks = select(request.allowance, log_odds, coverage, sound, needs)
     return Choice(picks, scores, notes, explain(picks, reading, model.ranker, cues, needs))
@@ -57,11 +65,11 @@ def _model(request: Request) -> tuple[Model, tuple[str, ...]]:
 
 
 def preparedness(view: View) -> float:
-    """From 0.25 for conversation to 1 for a lecture or speech, where the ranker has had no training."""
+    """From 0.1 for conversation to 1 for a lecture or speech, where the ranker has had no training."""
     if view.analysis.language != "en":
-        return 0.5
+        return 1 / 3
     share = view.analysis.is_content[view.analysis.token_ids].sum() / view.total
-    return float(np.interp(share, (_CONVERSATION, _PREPARED), (0.25, 1)))
+    return float(np.interp(share, (_CONVERSATION, _PREPARED), (0.1, 1)))
 
 
 def _significance(view: View) -> np.ndarray:
@@ -93,7 +101,7 @@ METHODS = {
         "earmark",
         {
             "coverage": Parameter(1.0, "Weight of adding phrases that the summary still lacks.", high=100),
-            "significance": Parameter(2.0, "Weight of plain term significance in prepared speech.", high=100),
+            "significance": Parameter(3.0, "Weight of plain term significance in prepared speech.", high=100),
             "cues": Parameter(
                 1.0, "Weight of set phrases: decisions and figures up, greetings and adverts down.", high=100
             ),

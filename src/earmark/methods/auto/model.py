@@ -10,7 +10,8 @@ import numpy as np
 from earmark.lm import WordModel
 from earmark.methods.auto.network import Inputs, Network, probability
 from earmark.methods.auto.phrases import Phrases
-from earmark.methods.auto.signals import View, signals_of
+from earmark.methods.auto.signals import signals_of
+from earmark.methods.auto.view import View
 from earmark.methods.auto.wording import BLANKS, Wording
 from earmark.profiles import Profile, Value, damaged
 from earmark.text.analysis import Analysis
@@ -21,7 +22,7 @@ WORDLESS = "any"
 # Stored weights mean nothing without the signals that they were fitted to. A change to those needs a new number
 # here, and the old signals kept for the profiles that users have.
 SIGNALS_VERSION = 1
-_RANKER_SIGNALS, _PHRASE_SIGNALS = 60, 19
+_RANKER_SIGNALS, _PHRASE_SIGNALS = 79, 19
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +57,8 @@ class Reading:
         self.signals = {**evidence.signals, **self._style(wording, style)}
         expected = evidence.phrases.counts.sign() @ self.phrase_chances
         self.signals["significance", "summary phrases"] = view.rank(view.per_token(expected))
+        self.signals["significance", "summary phrases, in all"] = view.rank(expected)
+        self.signals["significance", "summary phrases around"] = view.rank(view.around(expected, 60, 60))
         self.inputs = Inputs(np.column_stack(list(self.signals.values())).astype(np.float32), wording.bag())
 
     @cached_property

@@ -48,10 +48,12 @@ class Network:
         slopes[:, :-1] = (layer[:, :-1] > 0) * self.to_output
         return slopes
 
-    def gradients(self, signals: np.ndarray, bag: sparse.csr_array, targets: np.ndarray) -> list[np.ndarray]:
+    def gradients(
+        self, signals: np.ndarray, bag: sparse.csr_array, targets: np.ndarray, offsets: np.ndarray
+    ) -> list[np.ndarray]:
         """Of the mean cross-entropy, for each of `weights`. `signals` are standardized."""
         layer = self._layer(signals, bag)
-        errors = (probability(self._output(layer)) - targets) / len(targets)
+        errors = (probability(self._output(layer) + offsets) - targets) / len(targets)
         back = errors[:, None] * self._slopes(layer)
         return [signals.T @ back, bag.T @ back, back.sum(axis=0), errors @ np.maximum(layer[:, :-1], 0)]
 
@@ -83,6 +85,7 @@ def fit(
     inputs: Inputs,
     targets: np.ndarray,
     importance: np.ndarray,
+    offsets: np.ndarray | None = None,
     *,
     start: Network | None = None,
     hidden: int = 32,
@@ -92,7 +95,11 @@ def fit(
     bag_decay: float = 1.0,
     seed: int = 0,
 ) -> Network:
-    """Adam on batches drawn by `importance`. Weights decay towards those of `start`, or towards zero."""
+    """Adam on batches drawn by `importance`. Weights decay towards those of `start`, or towards zero.
+
+    `offsets` are log-odds that each row has for reasons that the network is not to learn.
+    """
+    offsets = np.zeros(len(targets), np.float32) if offsets is None else offsets.astype(np.float32)
     random = np.random.default_rng(seed)
     network = _fresh(inputs, importance, hidden, random) if start is None else _copy(start)
     anchors = [0 * part for part in network.weights] if start is None else start.weights
@@ -101,7 +108,7 @@ def fit(
     batches = random.choice(len(targets), (steps, 512), p=importance / importance.sum())
     for step, rows in enumerate(batches, 1):
         pace = rate * (1 - (step - 1) / steps)
-        gradients = network.gradients(signals[rows], inputs.bag[rows], targets[rows])
+        gradients = network.gradients(signals[rows], inputs.bag[rows], targets[rows], offsets[rows])
         decays = (decay, bag_decay, 0, decay)
         for part, anchor, gradient, mean, square, pull in zip(
             network.weights, anchors, gradients, means, squares, decays, strict=True

@@ -3,7 +3,7 @@
 import numpy as np
 
 from earmark.methods.auto.network import Inputs
-from earmark.methods.auto.signals import View
+from earmark.methods.auto.view import View
 from earmark.methods.auto.wording import Wording
 from earmark.text.terms import count_matrix
 

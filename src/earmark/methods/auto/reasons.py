@@ -7,16 +7,18 @@ import numpy as np
 from earmark.methods.auto.cues import DESCRIPTIONS, Cues
 from earmark.methods.auto.model import Reading
 from earmark.methods.auto.network import Inputs, Network
-from earmark.methods.auto.signals import View
+from earmark.methods.auto.view import View
 
+# For each group of signals: the one that must be high for the reason to be true, and the reason.
 _PHRASES = {
-    "novelty": "brings up {}",
-    "echo": "{} taken up afterwards",
-    "significance": "dense in key terms: {}",
-    "centrality": "close to the main subject: {}",
-    "wording": "worded like what people pick, on {}",
-    "length": "a full statement on {}",
+    "novelty": ("opens a subject", "brings up {}"),
+    "echo": ("echo 400", "{} taken up afterwards"),
+    "significance": ("significance density", "dense in key terms: {}"),
+    "centrality": ("cosine", "close to the main subject: {}"),
+    "wording": ("adapted", "worded like what people pick, on {}"),
+    "length": ("length rank", "a full statement on {}"),
 }
+_HIGH = 0.6  # as a rank
 
 
 def explain(
@@ -31,8 +33,9 @@ def explain(
     for pick, strengths in zip(picks, by_group, strict=True):
         parts = [DESCRIPTIONS[kind] for kind, mask in cues.keep.items() if mask[pick]]
         for group in np.array(list(_PHRASES))[np.argsort(-strengths)]:
-            if terms := _terms(view, pick, group):
-                parts.append(_PHRASES[group].format(" and ".join(f"“{term}”" for term in terms)))
+            signal, phrase = _PHRASES[group]
+            if reading.signals[group, signal][pick] >= _HIGH and (terms := _terms(view, pick, group)):
+                parts.append(phrase.format(" and ".join(f"“{term}”" for term in terms)))
                 break
         reasons[pick] = "; ".join(parts[:2]) or "the best of what still fitted"
     chosen = set(picks)
@@ -44,7 +47,7 @@ def _terms(view: View, pick: int, group: str) -> list[str]:
     uses = np.flatnonzero(view.use_rows == pick)
     earlier = uses - view.first_use[uses]
     if group == "novelty":
-        uses = uses[earlier == 0]
+        uses = uses[(earlier == 0) & (view.spread[uses] > 1)]
     elif group == "echo":
         uses = uses[earlier < view.spread[uses] - 1]
     analysis = view.analysis

@@ -1,74 +1,17 @@
 """What the ranker sees of each utterance, apart from its words. Most signals are relative to the document."""
 
 from collections.abc import Callable, Iterator
-from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 
 from earmark.factorization.nmf import factorize
+from earmark.methods.auto.view import View
 from earmark.methods.graph import centrality
 from earmark.methods.nmf import sentences_and_document
-from earmark.text.analysis import Analysis
 from earmark.text.language import FILLERS
 
 Signals = Iterator[tuple[str, np.ndarray]]
-
-
-class View:
-    """An analysis, with what several signals share."""
-
-    def __init__(self, analysis: Analysis) -> None:
-        self.analysis, self.size = analysis, len(analysis)
-        self.index = analysis.index()
-        self.tokens = np.bincount(analysis.token_rows, minlength=self.size).astype(float)
-        self.total = max(self.tokens.sum(), 1)
-        self.place = np.cumsum(self.tokens) - self.tokens / 2  # in tokens from the start
-        # A use is one term in one utterance. Uses are ordered by term and then by time.
-        uses = self.index.counts.tocsc()
-        self.use_rows, self.use_terms = uses.indices, np.repeat(np.arange(uses.shape[1]), np.diff(uses.indptr))
-        self.first_use, self.spread = uses.indptr[self.use_terms], np.diff(uses.indptr)[self.use_terms]
-        self.use_idf = self.index.idf[self.use_terms]
-        self._use_keys = self.use_terms * (4 * self.total + 10_000) + self.place[self.use_rows]
-
-    def over_uses(self, values: np.ndarray) -> np.ndarray:
-        return np.bincount(self.use_rows, values, self.size).astype(float)
-
-    def over_tokens(self, values: np.ndarray) -> np.ndarray:
-        return np.bincount(self.analysis.token_rows, values, self.size).astype(float)
-
-    def per_token(self, values: np.ndarray) -> np.ndarray:
-        """A mean that does not favour fragments."""
-        return values / (self.tokens + 4)
-
-    def uses_within(self, reach: float) -> np.ndarray:
-        """For each use, how many more its term has in the next `reach` tokens, or the previous if negative."""
-        own = np.arange(len(self._use_keys))
-        if reach > 0:
-            return np.searchsorted(self._use_keys, self._use_keys + reach, "right") - own - 1
-        return own - np.searchsorted(self._use_keys, self._use_keys + reach)
-
-    def rank(self, values: np.ndarray) -> np.ndarray:
-        """The share of the document's words that lie in utterances with a lower value."""
-        levels = np.unique(np.round(values, 9), return_inverse=True)[1]
-        mass = np.bincount(levels, self.tokens)
-        return (np.cumsum(mass) - mass / 2)[levels] / self.total
-
-    def around(self, values: np.ndarray, before: float, after: float) -> np.ndarray:
-        """The mean per token of `values` over the other utterances within so many tokens."""
-        first, stop = np.searchsorted(self.place, [self.place - before - 1e-3, self.place + after + 1e-3])
-        sums, counts = (np.concatenate([[0], np.cumsum(each)]) for each in (values, self.tokens))
-        prior = 10 * sums[-1] / self.total
-        return (sums[stop] - sums[first] - values + prior) / (counts[stop] - counts[first] - self.tokens + 10)
-
-    @cached_property
-    def significance(self) -> np.ndarray:
-        """By use: Hori & Furui's score, with the count in the document damped."""
-        return self.use_idf * np.log1p(self.spread)
-
-    @cached_property
-    def speakers(self) -> np.ndarray:
-        return np.unique([u.speaker or "" for u in self.analysis.utterances], return_inverse=True)[1]
 
 
 def _shifted(values: np.ndarray, by: int) -> np.ndarray:
@@ -96,6 +39,8 @@ def _significance(view: View) -> Signals:
     yield "significance before", view.rank(view.around(total, 50, 0))
     yield "significance after", view.rank(view.around(total, 0, 50))
     yield "significance around", view.rank(view.around(total, 250, 250))
+    for reach in (40, 200):
+        yield f"stands out {reach}", view.rank(view.per_token(total) - view.around(total, reach, reach))
     weight = view.index.idf * np.sqrt(view.index.counts.sum(axis=0))
     for count in (10, 50):
         key = (weight >= np.sort(weight)[-count:][0])[view.use_terms] & (view.spread > 1)
@@ -118,6 +63,7 @@ def _novelty(view: View) -> Signals:
     yield "opens a subject", view.rank(view.per_token(opens))
     yield "opens a subject, in all", view.rank(opens)
     yield "early use", view.rank(view.per_token(view.over_uses(view.significance / (1 + earlier))))
+    yield "restates", view.likeness_nearby[0]
     yield "just said", view.per_token(view.over_uses(view.uses_within(-60) > 0))
     yield "fresh", view.rank(view.per_token(view.over_uses((view.uses_within(-400) == 0) * view.significance)))
 
@@ -130,6 +76,9 @@ def _echo(view: View) -> Signals:
         yield f"taken up {reach}", view.rank(view.per_token(taken_up))
     burst = (view.uses_within(300) + view.uses_within(-300)) ** 2 / view.spread
     yield "local subject", view.rank(view.per_token(view.over_uses(np.log1p(burst) * view.use_idf)))
+    yield "restated", view.likeness_nearby[1]
+    first, last = (view.place[view.use_rows[use]] for use in (view.first_use, view.first_use + view.spread - 1))
+    yield "lasting terms", view.rank(view.per_token(view.over_uses((last - first) / view.total * view.use_idf)))
     phrases: sparse.csr_array = view.analysis.bigrams.sign()
     yield "repeated phrases", view.rank(view.per_token(phrases @ np.log(np.maximum(phrases.sum(axis=0), 1))))
 
@@ -157,6 +106,29 @@ def _turns(view: View) -> Signals:
     next_use = np.minimum(np.arange(len(view.use_rows)) + 1, len(view.use_rows) - 1)
     by_another = (speakers[view.use_rows[next_use]] != speakers[view.use_rows]) & (view.uses_within(150) > 0)
     yield "taken up by another", view.per_token(view.over_uses(by_another))
+
+
+def _roles(view: View) -> Signals:
+    """Who speaks, and how their speech runs on across others'. Without speakers, everything is one person's."""
+    speakers, known = view.speakers, float(view.speakers.any())
+    at_the_ends = np.exp(-view.place / 200) + np.exp((view.place - view.total) / 200)
+    yield "chairs", known * (speakers == np.bincount(speakers, view.tokens * at_the_ends).argmax())
+    order, spoken = np.argsort(speakers, kind="stable"), np.bincount(speakers, view.tokens)
+    places = np.argsort(order)
+    said_so_far = np.cumsum(view.tokens[order])[places] - (np.cumsum(spoken) - spoken)[speakers]
+    yield "speaker's progress", known * (said_so_far / np.maximum(spoken, 1)[speakers] - view.place / view.total)
+    density = view.per_token(view.over_uses(view.significance))
+    previous, following = (_shifted(order, by)[places] for by in (-1, 1))
+    for name, own in ("previous", previous), ("next", following):
+        yield f"own {name} length", view.rank(view.tokens[own])
+        yield f"own {name} significance", view.rank(density[own])
+    between = view.place - view.place[previous] - (view.tokens + view.tokens[previous]) / 2
+    yield "waited", np.log1p(np.abs(between))
+    users = np.bincount(np.unique(view.use_terms * len(spoken) + speakers[view.use_rows]) // len(spoken))
+    yield "shared terms", view.rank(view.per_token(view.over_uses(np.log(users[view.use_terms]) * view.use_idf)))
+    brief = (view.tokens <= 2).astype(float)
+    yield "listeners before", view.around(brief, 40, 0)
+    yield "listeners after", view.around(brief, 0, 40)
 
 
 def _pauses(view: View) -> Signals:
@@ -190,6 +162,8 @@ def _fluency(view: View) -> Signals:
     yield "capital", capital - capital @ view.tokens / view.total
     yield "question", asks
     yield "after a question", _shifted(asks, -1)
+    yield "questions before", view.around(asks, 30, 0)
+    yield "questions after", view.around(asks, 0, 30)
 
 
 GROUPS: dict[str, Callable[[View], Signals]] = {
@@ -200,6 +174,7 @@ GROUPS: dict[str, Callable[[View], Signals]] = {
     "echo": _echo,
     "position": _position,
     "turns": _turns,
+    "roles": _roles,
     "pauses": _pauses,
     "fluency": _fluency,
 }
