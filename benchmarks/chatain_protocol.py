@@ -2,12 +2,15 @@
 
 import re
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import product
 from pathlib import Path
 from statistics import fmean
+from typing import NamedTuple
 
 import numpy as np
+from quick_scores import METRICS, QuickScorer
 
 from earmark import methods
 from earmark.budget import Budget
@@ -15,6 +18,7 @@ from earmark.experiments.corpus import Document, read_corpus
 from earmark.experiments.held_out import (
     HeldOut,
     abstracts_text,
+    by_grid,
     by_perplexity,
     extracts_text,
     grid_of,
@@ -27,17 +31,58 @@ from earmark.lm.exchange import cluster
 from earmark.methods.adapted import BASELINE, Weights
 from earmark.methods.choosing import choose
 from earmark.methods.components import SETUPS, Component, lexicon_of
+from earmark.methods.linguistic import WordScores
 
 CORPORA = ("ami", "icsi")
-METRICS = ("sumaccy", "rouge-2", "rouge-su4")
+KINDS = ("manual", "recognised")
 LENGTHS = ("10%", "30%", "own")
 NAMES = (BASELINE, "style", "topic")
 # The linguistic score's weight against that of significance. Zero is left out: adaptation could change nothing.
 ALPHAS = (0.05, 0.2, 0.8)
 RANDOM_DRAWS = 3
 
-_UNADAPTED = {BASELINE: 1.0}
+GRID = grid_of(NAMES)  # its first point is the baseline alone
+
 _PRINTED = methods.settings_for("linguistic", {"form": "printed"})
+
+
+class Place(NamedTuple):
+    corpus: str
+    kind: str
+    setup: str
+    length: str
+    metric: str
+
+
+class Cell(NamedTuple):
+    """Means over the meetings. `correlation` is between perplexity and quality over the grid."""
+
+    baseline: float
+    exhaustive: float
+    perplexity: float
+    correlation: float
+
+
+@dataclass
+class Results:
+    cells: dict[Place, Cell] = field(default_factory=dict)
+    at_random: dict[Place, float] = field(default_factory=dict)  # under the set-up "random"
+    seconds: dict[str, tuple[float, float]] = field(default_factory=dict)  # by corpus: of EM, and of the grid
+
+
+def run(corpora: Path) -> Results:
+    results = Results()
+    for corpus, kind, by_setup in held_out_meetings(corpora):
+        for setup, meetings in by_setup.items():
+            rotation = Rotation(meetings)
+            for length, metric in product(LENGTHS, METRICS):
+                results.cells[Place(corpus, kind, setup, length, metric)] = rotation.cell(length, metric)
+        for length, metric in product(LENGTHS, METRICS):
+            documents = [one.document for one in by_setup["class"]]
+            results.at_random[Place(corpus, kind, "random", length, metric)] = at_random(documents, length, metric)
+        if kind == "manual":
+            results.seconds[corpus] = search_seconds(by_setup["class"][1:])
+    return results
 
 
 def held_out_meetings(corpora: Path) -> Iterator[tuple[str, str, dict[str, list[HeldOut]]]]:
@@ -55,7 +100,7 @@ def held_out_meetings(corpora: Path) -> Iterator[tuple[str, str, dict[str, list[
             texts = extracts_text(others), abstracts_text(series, "en")
             parts = [baseline, *(Component.train(text, "mixed", 2, lexicon, classes) for text in texts)]
             models[meeting.id] = dict(zip(NAMES, parts, strict=True)), extracts_text([meeting])
-        for kind, meetings in ("manual", manual), ("recognised", read_corpus(corpora / f"{name}-asr/eval.jsonl.gz")):
+        for kind, meetings in zip(KINDS, [manual, read_corpus(corpora / f"{name}-asr/eval.jsonl.gz")], strict=True):
             held_out: dict[str, list[HeldOut]] = {setup: [] for setup in SETUPS}
             for meeting in meetings:
                 components, summaries = models[meeting.id]
@@ -70,93 +115,99 @@ def _series(meeting: Document) -> str:
     return re.sub(r"(?<=\d)[a-z]$|(?<=[a-z])\d+$", "", meeting.id)
 
 
-def targets(meeting: Document, length: str) -> list[tuple[Document, Budget]]:
-    """What a summary is scored against, and its budget. At people's own length, each person is a target alone."""
+class Target(NamedTuple):
+    """What a summary is scored against, and its budget."""
 
-    def each_person() -> Iterator[tuple[Document, Budget]]:
+    labels: Document
+    budget: Budget
+    quick: QuickScorer
+
+
+def targets(meeting: Document, length: str) -> list[Target]:
+    """At people's own length, each person is a target alone."""
+
+    def compute() -> Iterator[Target]:
+        if length != "own":
+            yield Target(meeting, Budget.of(length), QuickScorer(meeting))
+            return
         for picks, texts in zip(meeting.extracts, meeting.extract_texts, strict=True):
-            words = int(meeting.analysis.lengths[list(picks)].sum())
-            yield replace(meeting, extracts=(picks,), true_extract_texts=(texts,)), Budget.of(words=words)
+            person = replace(meeting, extracts=(picks,), true_extract_texts=(texts,))
+            yield Target(person, Budget.of(words=int(meeting.analysis.lengths[list(picks)].sum())), QuickScorer(person))
 
-    if length == "own":
-        return meeting.analysis.remember("each person", lambda: list(each_person()))
-    return [(meeting, Budget.of(length))]
+    return meeting.analysis.remember(("targets", length), lambda: list(compute()))
+
+
+def measured(labels: Document, picks: Sequence[int], metric: str) -> float:
+    return labels.analysis.remember((metric, tuple(picks)), lambda: measure(labels, picks, [metric])[metric])
 
 
 def at_random(meetings: Sequence[Document], length: str, metric: str) -> float:
     def quality(meeting: Document, seed: int) -> float:
         return fmean(
-            measure(target, choose(meeting.analysis, "random", budget, seed=seed).picks, [metric])[metric]
-            for target, budget in targets(meeting, length)
+            measured(labels, choose(meeting.analysis, "random", budget, seed=seed).picks, metric)
+            for labels, budget, _ in targets(meeting, length)
         )
 
     return fmean(quality(meeting, seed) for meeting in meetings for seed in range(RANDOM_DRAWS))
 
 
-@dataclass
 class Rotation:
-    """One cell of the paper's tables. Each meeting is tested with the weights that are best on all the others."""
+    """One set-up on one corpus. Each meeting is tested with the weights that are best on all the others."""
 
-    meetings: Sequence[HeldOut]
-    length: str
-    metric: str
-    _measured: dict[tuple[int, int], float] = field(default_factory=dict)
-    _grids: dict[float, np.ndarray] = field(default_factory=dict)
+    def __init__(self, meetings: Sequence[HeldOut]) -> None:
+        self.meetings = meetings
+        self.by_em = [by_perplexity([o.summaries for o in meetings if o is not one], NAMES) for one in meetings]
+        self._word_scores = [[one.word_scores(weights) for weights in GRID] for one in meetings]
+        self._perplexities = [[perplexity([one], weights) for weights in GRID] for one in meetings]
+        self._searched: dict[tuple[str, float, int], np.ndarray] = {}
 
-    def __post_init__(self) -> None:
-        # SumACCY against a network of several extracts takes fifty times as long as against one.
-        is_slow = self.metric == "sumaccy" and self.length != "own" and len(self.meetings[0].document.extracts) > 1
-        self.grid = grid_of(NAMES, 5 if is_slow else 10)
-        tried = np.array([[self.quality(one, alpha, _UNADAPTED) for alpha in ALPHAS] for one in self.meetings])
-        self.alphas = [ALPHAS[best] for best in _best_on_the_others(tried)]
+    def cell(self, length: str, metric: str) -> Cell:
+        column, rows, factors = METRICS.index(metric), [], []
+        unadapted = np.array([self._search(length, alpha, 0)[:, column] for alpha in ALPHAS]).T
+        for i, one in enumerate(self.meetings):
+            alpha = ALPHAS[best_on_the_others(unadapted, i)]
+            on_grid = np.array([self._search(length, alpha, point)[:, column] for point in range(len(GRID))]).T
+            chosen = GRID[0], GRID[best_on_the_others(on_grid, i)], self.by_em[i]
+            rows.append([quality(one, weights, alpha, length, metric) for weights in chosen])
+            if np.ptp(on_grid[i]) > 0:
+                factors.append(np.corrcoef(self._perplexities[i], on_grid[i])[0, 1])
+        return Cell(*np.mean(rows, axis=0).tolist(), correlation=fmean(factors))
 
-    def quality(self, one: HeldOut, alpha: float, weights: Weights) -> float:
-        scores = one.word_scores(weights).combine(_PRINTED | {"linguistic": alpha})
-        values = []
-        for target, budget in targets(one.document, self.length):
-            picks = one.picks(scores, budget)
-            if (key := (id(target), hash(picks))) not in self._measured:
-                self._measured[key] = measure(target, picks, [self.metric])[self.metric]
-            values.append(self._measured[key])
-        return fmean(values)
-
-    def on_grid(self, alpha: float) -> np.ndarray:
-        """A row for each meeting, and a column for each point."""
-        if alpha not in self._grids:
-            self._grids[alpha] = np.array([[self.quality(one, alpha, w) for w in self.grid] for one in self.meetings])
-        return self._grids[alpha]
-
-    def results(self, by_em: Sequence[Weights]) -> dict[str, float]:
-        """`by_em` has each meeting's weights of least perplexity on the others."""
-        tests = list(enumerate(zip(self.meetings, self.alphas, strict=True)))
-        return {
-            "baseline": fmean(self.quality(one, alpha, _UNADAPTED) for _, (one, alpha) in tests),
-            "exhaustive": fmean(self.on_grid(a)[i, _best_on_the_others(self.on_grid(a))[i]] for i, (_, a) in tests),
-            "perplexity": fmean(self.quality(one, alpha, by_em[i]) for i, (one, alpha) in tests),
-        }
-
-    def correlation(self) -> float:
-        """Between a grid point's perplexity on a meeting's extracts and its summary's quality; the mean over meetings."""
-        factors = []
-        for i, (one, alpha) in enumerate(zip(self.meetings, self.alphas, strict=True)):
-            if np.ptp(qualities := self.on_grid(alpha)[i]) > 0:
-                factors.append(np.corrcoef([perplexity([one], w) for w in self.grid], qualities)[0, 1])
-        return fmean(factors)
+    def _search(self, length: str, alpha: float, point: int) -> np.ndarray:
+        """A row for each meeting, and a column for each metric."""
+        if (key := (length, alpha, point)) not in self._searched:
+            rows = []
+            for one, on_grid in zip(self.meetings, self._word_scores, strict=True):
+                scores = _printed(on_grid[point], alpha)
+                each = [quick.scores(one.picks(scores, budget)) for _, budget, quick in targets(one.document, length)]
+                rows.append(np.mean(each, axis=0))
+            self._searched[key] = np.array(rows)
+        return self._searched[key]
 
 
-def _best_on_the_others(qualities: np.ndarray) -> np.ndarray:
-    return (qualities.sum(axis=0) - qualities).argmax(axis=1)
+def quality(one: HeldOut, weights: Weights, alpha: float, length: str, metric: str) -> float:
+    scores = _printed(one.word_scores(weights), alpha)
+    return fmean(measured(t.labels, one.picks(scores, t.budget), metric) for t in targets(one.document, length))
 
 
-def weights_by_em(meetings: Sequence[HeldOut]) -> list[Mapping[str, float]]:
-    return [by_perplexity([other.summaries for other in meetings if other is not one], NAMES) for one in meetings]
+def _printed(word_scores: WordScores, alpha: float) -> np.ndarray:
+    return word_scores.combine(_PRINTED | {"linguistic": alpha})
 
 
-def search_seconds(meetings: Sequence[HeldOut]) -> tuple[float, float]:
-    """CPU time to choose one test meeting's weights by EM, and by the grid under ROUGE-2 at 30%."""
-    others, rotation = meetings[1:], Rotation(meetings[1:], "30%", "rouge-2")
+def best_on_the_others(qualities: np.ndarray, test: int) -> int:
+    """The best column over all rows but the test meeting's."""
+    return int(np.delete(qualities, test, axis=0).sum(axis=0).argmax())
+
+
+def search_seconds(development: Sequence[HeldOut]) -> tuple[float, float]:
+    """CPU time to choose one test meeting's weights by EM, and by the grid under earmark's own ROUGE-2 at 10%."""
+
+    def rouge_2(one: HeldOut, weights: Weights) -> float:
+        picks = one.picks(_printed(one.word_scores(weights), ALPHAS[1]), Budget.of("10%"))
+        return measure(one.document, picks, ["rouge-2"])["rouge-2"]
+
     began = time.process_time()
-    by_perplexity([one.summaries for one in others], NAMES)
+    by_perplexity([one.summaries for one in development], NAMES)
     between = time.process_time()
-    rotation.on_grid(rotation.alphas[0])
+    by_grid(NAMES, lambda weights: fmean(rouge_2(one, weights) for one in development))
     return between - began, time.process_time() - between
