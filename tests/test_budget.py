@@ -53,3 +53,8 @@ def test_an_unusable_length_names_its_option(given):
 )
 def test_worked_examples(budget, picks):
     assert choose(TALK, "longest", budget).picks == picks
+
+
+def test_the_three_utterances_are_the_best_three_and_not_three_that_happen_to_fit():
+    talk = analysed([f"word{i}" for i in range(30)] + [f"a longer sentence number {i}" for i in range(3)])
+    assert choose(talk, "longest", Budget.of()).picks == [30, 31, 32]

@@ -11,6 +11,7 @@ from earmark.text.tidy import tidy
         ("Um, we we should, uh, sell the the van.", "we should sell the van.", "en"),
         ("Okay, so, I think I think it is, you know, too dear.", "I think it is too dear.", "en"),
         ("If it snows, um, we rent a van.", "If it snows, we rent a van.", "en"),
+        ("These are the crite criteria.", "These are the criteria.", "en"),
         ("They are g giving us th- the money, um.", "They are giving us the money.", "en"),
         ("嗯，我们我们明天，呃，讨论这个这个预算。", "我们明天，讨论这个预算。", "zh"),
         ("Wir treffen uns, äh, um drei.", "Wir treffen uns, um drei.", "de"),

@@ -9,7 +9,7 @@ from earmark import methods
 from earmark.budget import Budget
 from earmark.errors import OptionError
 from earmark.methods.base import Choice, Request
-from earmark.methods.selection import Allowance
+from earmark.methods.selection import Allowance, ranking
 from earmark.profiles import Profile, Value
 from earmark.text.analysis import Analysis
 
@@ -42,8 +42,14 @@ def choose(
     picks = choice.picks
     if allowance.costs[allowance.eligible].sum() <= allowance.limit:
         picks = np.flatnonzero(allowance.eligible).tolist()
-    elif len(picks) < budget.at_least:
+    elif len(picks) < budget.at_least or _too_small(allowance, scores, budget.at_least):
         least = Allowance(np.ones(len(analysis)), budget.at_least, allowance.eligible)
         choice = methods.get(name).run(replace(request, allowance=least))
         picks = least.fill_by(scores, choice.picks)
     return replace(choice, picks=sorted(map(int, picks)), scores=scores)
+
+
+def _too_small(allowance: Allowance, scores: np.ndarray, at_least: int) -> bool:
+    """Whether the budget could hold so many utterances only by passing over the best for shorter ones."""
+    order = ranking(scores)
+    return at_least > 1 and allowance.costs[order[allowance.eligible[order]][:at_least]].sum() > allowance.limit

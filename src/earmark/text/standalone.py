@@ -58,8 +58,8 @@ def incompleteness(analysis: Analysis) -> np.ndarray:
             + 1.0 * (words[-1] in dangles and not u.text.endswith(_STOPS))
             + 0.5 * (words[0] in leans)
             + 0.3 * (words[0] in points_back and len(words) < 15)
-            + 0.15 * (punctuated and not u.text.rstrip().endswith(_STOPS))
-            + 0.15 * (cased and u.text[:1].islower())
+            + 0.4 * (punctuated and not u.text.rstrip().endswith(_STOPS))
+            + 0.2 * (cased and u.text[:1].islower())
             for u, words, count in zip(analysis.utterances, _spoken(analysis), terms.tolist(), strict=True)
         ]
     )

@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from earmark.text.language import FILLERS
+from earmark.text.language import FILLERS, frequencies
 from earmark.text.words import HAN, has_unspaced
 
 _EDGES = re.compile(r"^\W+|\W+$")
@@ -19,6 +19,7 @@ _NUMBER_WORDS = frozenset(
 )
 # Said twice on purpose as often as not: "had had", "very very", "twenty twenty".
 _DOUBLES = _NUMBER_WORDS | set("had that very really no not never many much far long so bye is do her more".split())
+_LONGEST_STUB = 5
 _ENGLISH_SHORT_WORDS = frozenset("a i am an as at be by do go he if in is it me my no of on or so to up us we".split())
 # A comma after one of these was there only to set off the filler that followed it.
 _RUNS_ON = frozenset(
@@ -72,18 +73,11 @@ def _without_false_starts(words: list[str], keys: list[str], kept: list[int]) ->
     def breaks_off(i: int, following: int) -> bool:
         if not keys[i].isalpha() or keys[i] == keys[following] or not keys[following].startswith(keys[i]):
             return False
-        stub = len(keys[i]) <= 2 and words[i].islower() and words[i].isalpha() and keys[i] not in _ENGLISH_SHORT_WORDS
+        known = _ENGLISH_SHORT_WORDS if len(keys[i]) <= 2 else frequencies("en")
+        stub = words[i].islower() and words[i].isalpha() and keys[i] not in known and len(keys[i]) <= _LONGEST_STUB
         return stub or words[i].endswith(("-", "—"))
 
-    return (
-        [
-            i
-            for i, following in zip(kept, [*kept[1:], None], strict=True)
-            if following is None or not breaks_off(i, following)
-        ]
-        if kept
-        else []
-    )
+    return [i for i, following in pairwise(kept) if not breaks_off(i, following)] + kept[-1:]
 
 
 def _without_asides(words: list[str], keys: list[str], kept: list[int]) -> list[int]:

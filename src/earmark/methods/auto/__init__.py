@@ -74,7 +74,7 @@ def preparedness(view: View) -> float:
 
 def _significance(view: View) -> np.ndarray:
     """Chatain et al.'s I(w), between a sum and a mean, as a rank. It carries over to any kind of speech."""
-    return view.rank(view.over_uses(view.significance) / (view.tokens + 12))
+    return view.rank(view.over_uses(view.significance) / (view.tokens + 24))
 
 
 def _doubt(view: View) -> np.ndarray:
@@ -87,11 +87,12 @@ def _doubt(view: View) -> np.ndarray:
 
 
 def _companion_terms(view: View, companion: str) -> np.ndarray:
-    """As a rank: how much of each utterance is in the companion's own terms."""
+    """How much of each utterance is in the companion's own terms; one for what is among the top tenth."""
     language = view.analysis.language
     counts = Counter(languages.stems(languages.tokenize(companion, language), language))
     weights = np.log1p([counts[term] for term in view.index.terms])
-    return view.rank(view.per_token(view.over_uses(weights[view.use_terms] * view.use_idf)))
+    density = view.per_token(view.over_uses(weights[view.use_terms] * view.use_idf))
+    return np.minimum(density / max(view.at_rank(density, 0.9), 1e-9), 1.5)
 
 
 METHODS = {

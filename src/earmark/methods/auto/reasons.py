@@ -19,6 +19,7 @@ _PHRASES = {
     "length": ("length rank", "a full statement on {}"),
 }
 _HIGH = 0.6  # as a rank
+_TELLING = 2.5  # the idf of a word that is used about once in 6,000
 
 
 def explain(
@@ -53,4 +54,6 @@ def _terms(view: View, pick: int, group: str) -> list[str]:
     analysis = view.analysis
     first, stop = np.searchsorted(analysis.token_rows, [pick, pick + 1])
     said = {analysis.stems[word]: analysis.vocabulary[word] for word in analysis.token_ids[first:stop]}
-    return [said[view.index.terms[view.use_terms[use]]] for use in uses[np.argsort(-view.significance[uses])][:2]]
+    uses = uses[view.use_idf[uses] > _TELLING]
+    terms = (said[view.index.terms[view.use_terms[use]]] for use in uses[np.argsort(-view.significance[uses])])
+    return [term for term in terms if not (analysis.language == "en" and term.endswith("ly"))][:2]

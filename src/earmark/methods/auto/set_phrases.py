@@ -2,39 +2,41 @@
 
 _DAY = (
     r"(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|tomorrow|tonight|noon|january|february|march|april|may|june|july"
-    r"|august|september|october|november|december|end of (?:the )?\w+|(?:next|this) (?:week|month|quarter|sprint)"
+    r"|august|september|october|november|december|(?:next|this) (?:week|month|quarter|sprint|afternoon)"
+    r"|end of (?:the |this |next )?(?:day|today|week|month|quarter|year|sprint|\w+day|\w+ber|\w+uary|march|april"
+    r"|may|june|july|august)"
     r"|\d+(?:st|nd|rd|th)|\w+teenth|twentieth|thirtieth)"
 )
 _NUMBER = (
     r"(?:\d[\d.,]*|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen"
     r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand)"
 )
+_NOT_ONLY_SUPPOSED = "".join(f"(?<!{word} )" for word in "have if once when until what here".split())
 _HAN_NUMBER = "[0-9一二两三四五六七八九十百千]"
 
 # Matched against an utterance's tokens, joined by spaces in English and by nothing in Chinese.
 PATTERNS = {
     "en": {
         "decision": (
-            r"(?<!have )(?<!if )(?<!once )(?:we|we've|i've|they|they've|(?:we|i|they) have|board|committee|team"
-            r"|council)"
+            rf"{_NOT_ONLY_SUPPOSED}(?:we|we've|i've|they've|(?:we|i|they) have|board|committee|team|council)"
             r"(?: has| have| all| also| just| now| finally)? (?:decided|agreed (?:to|on|that)|approved|voted"
-            r"|settled on|chose|chosen)",
-            r"(?:the|our|my)(?: final)? (?:decision|conclusion|recommendation|verdict) (?:is|was)",
-            r"(?:it's|it is|it was|that's|that is) (?:decided|agreed|settled)|^decision|^agreed (?:we|then|so)",
-            r"(?:let's|we'll|we will|we're going to|we are going to|we're gonna) (?:go with|go for|stick with"
-            r"|drop|cancel"
-            r"|postpone|delay|move the|switch|hire|launch|ship|adopt|freeze|cut|sign|keep the)",
+            r"|settled on|chosen)",
+            r"(?:the|our|my)(?: final)? (?:decision|recommendation|verdict) (?:is|was)",
+            r"(?:it's|it is|it was|that's|that is) (?:decided|agreed|settled)",
+            r"^(?:final )?decision (?:we|is|made|the|then)|^agreed (?:we|then|so)",
+            r"(?:let's|we'll|we will|we're going to|we are going to|we're gonna) (?:go with|go for|go ahead with"
+            r"|stick with|drop|cancel|postpone|delay|move the|switch|hire|launch|ship|adopt|freeze|cut|sign|keep the)",
             r"we(?:'re| are) (?:going with|switching|cancell?ing|postponing|dropping|moving the)",
-            r"^(?:okay |ok |so |right |good |fine )*then (?:we will|we'll|let's)",
+            r"^(?:okay |ok |right |good |fine )+then (?:we will|we'll|let's) (?!see|talk|look|have|start|move on)\S+",
             r"motion (?:is |was )?(?:carrie[sd]|passe[sd]|adopted)|(?:is|are|was|been) approved",
         ),
         "assignment": (
-            rf"(?:will|\w+'ll|going to|gonna|can you|could you|please|needs? to|ha(?:s|ve) to|must|owns?)"
+            r"(?:will|\w+'ll|going to|gonna|can you|could you|please|needs? to|ha(?:s|ve) to|must|owns?)"
             rf"(?: \S+){{1,16}}? (?:by|before|until|no later than)(?: the| next| this)? {_DAY}",
-            rf"(?:will|i'll|you'll|he'll|she'll) (?:send|write|call|draft|fix|book|prepare|email|update|finish|contact)"
-            rf"(?: \S+){{1,12}}? {_DAY}",
-            r"action (?:item|point)s? (?:is|are|for)|(?:deadline|due date) (?:is|for)|(?:is|are) due (?:on "
-            rf"|by )?{_DAY}",
+            r"(?:will|i'll|you'll|he'll|she'll) (?:send|write|call|draft|fix|book|prepare|email|update|finish|contact"
+            rf"|schedule|set up|review|share|circulate|order|submit|deliver)(?: \S+){{1,12}}? {_DAY}",
+            r"action (?:item|point)s? (?:is|are|for)|^action (?:item|point)",
+            rf"(?:deadline|due date) (?:is|for)(?: \S+){{0,6}}? {_DAY}|(?:is|are) due (?:on |by )?{_DAY}",
             r"(?:will|\w+'ll) (?:be responsible for|be in charge of|take care of|follow up|own the|take over)",
         ),
         "figure": (
@@ -46,7 +48,8 @@ PATTERNS = {
             r"(?:the|our|my) (?:main|key|central|biggest|most important) (?:point|idea|result|finding|message|lesson"
             r"|problem|risk|reason|thing|takeaway|contribution)s?",
             r"(?:we|they|study|results?|data|research) (?:found|shows?|showed|suggests?|concluded?) that",
-            r"in (?:summary|conclusion)|to sum up|bottom line|take home message|(?:is|are) defined as",
+            r"(?:the|our) conclusion (?:is|was)|in (?:summary|conclusion)|to sum up"
+            r"|bottom line|take home message|(?:is|are) defined as",
         ),
         "chatter": (
             r"^(?:\S+ ){0,3}(?:good (?:morning|afternoon|evening)|hello|hi|hey (?:everyone|everybody|guys|all|there)"

@@ -1,0 +1,166 @@
+"""The experiments on `auto`. Each returns values by document, and sections/auto.py makes tables of them."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from pathlib import Path
+
+import numpy as np
+from peers import SUMMARIZERS, Sumy
+
+import earmark
+from earmark.budget import Budget
+from earmark.experiments import ranker
+from earmark.experiments.corpus import Document, Query, read_corpus
+from earmark.experiments.evaluation import Protocol, compare
+from earmark.experiments.examples import Example
+from earmark.experiments.outcome import Evaluation
+from earmark.experiments.systems import System
+from earmark.methods.auto.model import Model
+from earmark.methods.base import Choice
+from earmark.methods.selection import Allowance
+from earmark.metrics import agreement
+from earmark.plan import Plan
+from earmark.text.language import stems, tokenize
+from earmark.transcript import Transcript, Utterance
+
+TENTH = Budget.of(0.1)
+METRICS = ("agreement", "abstract-rouge-2")
+PEERS = [Sumy(name) for name in SUMMARIZERS]
+SIMPLE = [System.parse("random"), System.parse("longest")]
+AUTO = System.parse("auto")
+QUERY_WORDS = 100
+FOLDS = 5
+
+
+@cache
+def corpus(corpora: Path, name: str) -> list[Document]:
+    """`name` is such as ami/eval."""
+    return read_corpus(corpora / f"{name}.jsonl.gz")
+
+
+def run(documents: Sequence[Document], systems: Sequence, metrics: tuple[str, ...] = METRICS) -> Evaluation:
+    return compare(documents, systems, Protocol(TENTH, metrics))
+
+
+def with_model(label: str, model: Model) -> System:
+    return System(label, "auto", {}, model.to_profile(None))
+
+
+@dataclass
+class Training:
+    """The shipped recipe on some of its corpora. Refitting the ranker alone is cheap, so the first stage is kept."""
+
+    corpora: list[list[Document]]
+    language: str = "en"
+
+    @cached_property
+    def examples(self) -> list[Example]:
+        return ranker.examples_from(self.corpora)
+
+    @cached_property
+    def _stages(self) -> tuple:
+        words = ranker.cue_words(self.corpora, self.language)
+        recipe = ranker.RECIPES[self.language]
+        return (
+            words,
+            ranker.first_stage(self.examples, words, recipe),
+            ranker.held_out_readings(self.examples, words, recipe),
+        )
+
+    def model(self, **changes: object) -> Model:
+        words, first_stage, readings = self._stages
+        recipe = replace(ranker.RECIPES[self.language], **changes)
+        return Model(words, *first_stage, ranker.fit_ranker(self.examples, readings, recipe))
+
+
+def meetings(corpora: Path, name: str) -> list[Document]:
+    return corpus(corpora, f"{name}/train") + corpus(corpora, f"{name}-asr/train")
+
+
+@dataclass(frozen=True)
+class Folded:
+    """A system that summarizes each document with the model of its fold."""
+
+    by_document: dict[str, System]
+    label = "auto"
+    draws = 1
+
+    def choose(self, document: Document, budget: Budget, seed: int) -> Choice:
+        return self.by_document[document.id].choose(document, budget, seed)
+
+    def describe(self) -> dict:
+        return {"folds": FOLDS}
+
+
+def cross_validated(documents: Sequence[Document], language: str) -> Folded:
+    """Nothing of a document, not even its words, enters the model that summarizes it."""
+    systems = {}
+    for fold in range(FOLDS):
+        others = [document for place, document in enumerate(documents) if place % FOLDS != fold]
+        system = with_model("auto", Training([others], language).model())
+        systems |= {document.id: system for document in documents[fold::FOLDS]}
+    return Folded(systems)
+
+
+def captions(corpora: Path, cut: Callable[[Path], Transcript]) -> list[Document]:
+    """AMI's meetings as bare captions, with the labels of the same meetings."""
+    return [
+        Document(each.id, cut(corpora / "ami-captions" / f"{each.id}.vtt"), (), each.abstracts, each.extract_texts)
+        for each in corpus(corpora, "ami/eval")
+    ]
+
+
+def cut_by_earmark(path: Path) -> Transcript:
+    return earmark.read(path)
+
+
+def two_cues_a_sentence(path: Path) -> Transcript:
+    """What the peers get, since they cannot find sentences without punctuation."""
+    cues = [block.splitlines()[-1] for block in path.read_text().split("\n\n") if "-->" in block]
+    return Transcript(tuple(Utterance(" ".join(cues[i : i + 2])) for i in range(0, len(cues), 2)), "en")
+
+
+def at_own_length(documents: Sequence[Document], system: System | None) -> list[float]:
+    """Agreement with the other people, at each person's length. With no system, that person's own."""
+    values = []
+    for document in documents:
+        lengths, scores = document.analysis.lengths, []
+        for person, extract in enumerate(document.extracts):
+            budget = Budget.of(words=int(lengths[list(extract)].sum()))
+            picks = extract if system is None else system.choose(document, budget, 0).picks
+            others = document.extracts[:person] + document.extracts[person + 1 :]
+            scores.append(agreement(picks, others, lengths.tolist()))
+        values.append(float(np.mean(scores)))
+    return values
+
+
+def on_subject(documents: Sequence[Document], answer: Callable[[Document, Query], Sequence[int]]) -> list[float]:
+    """The share of each answer's words that lie in its query's spans; an empty answer scores nothing."""
+    values = []
+    for document in documents:
+        lengths, shares = document.analysis.lengths, []
+        for query in (query for query in document.queries if query.spans):
+            picks = answer(document, query)
+            inside = [i for i in picks if any(first <= i <= last for first, last in query.spans)]
+            shares.append(lengths[inside].sum() / max(lengths[list(picks)].sum(), 1))
+        values.append(float(np.mean(shares)))
+    return values
+
+
+def by_query(document: Document, query: Query) -> Sequence[int]:
+    return Plan.of(words=QUERY_WORDS, query=query.query).choose(document.analysis).picks
+
+
+def by_bm25(document: Document, query: Query, k1: float = 1.5, b: float = 0.75) -> Sequence[int]:
+    """Okapi BM25 over the stems of each utterance."""
+    analysis = document.analysis
+    bags = analysis.remember("bags", lambda: [Counter(stems(tokens, "en")) for tokens in analysis.tokens])
+    sizes, scores = np.array([bag.total() for bag in bags]), np.zeros(len(bags))
+    for term in set(stems(tokenize(query.query), "en")):
+        counts = np.array([bag[term] for bag in bags])
+        holders = np.count_nonzero(counts)
+        idf = np.log1p((len(bags) - holders + 0.5) / (holders + 0.5))
+        scores += idf * counts * (k1 + 1) / (counts + k1 * (1 - b + b * sizes / sizes.mean()))
+    return Allowance.of(Budget.of(words=QUERY_WORDS), analysis).fill_by(scores)
