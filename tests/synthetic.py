@@ -43,7 +43,7 @@ def record(path, seconds, *, codec="aac", rate=RATE, frame_times=None, frame_rat
     with av.open(f"file:{path}", "w") as output:
         output.metadata.update(tags)
         audio = output.add_stream(codec, rate=rate, layout="mono", bit_rate=64000)
-        audio.options = {"aac_coder": "fast"} if codec == "aac" else {}
+        audio.codec_context.options = {"aac_coder": "fast"} if codec == "aac" else {}
         packets = [] if frame_times is None else _flashes(output, frame_times, frame_rate, offset, **picture)
         frame = av.AudioFrame.from_ndarray(beeps(seconds, rate)[None], "fltp", "mono")
         frame.sample_rate, frame.time_base, frame.pts = rate, Fraction(1, rate), round(offset * rate)
@@ -57,8 +57,10 @@ def _flashes(output, times, rate, offset, video_codec="libx264", size=(64, 48), 
     stream = output.add_stream(video_codec, rate=rate, width=size[0], height=size[1])
     stream.codec_context.time_base = tick = Fraction(1, 30000)
     stream.codec_context.gop_size = keys
-    stream.pix_fmt = "yuv444p" if size[0] % 2 else "yuv420p"
-    stream.options = {"preset": "ultrafast", "bf": "2"} if video_codec == "libx264" else {"deadline": "realtime"}
+    stream.codec_context.pix_fmt = "yuv444p" if size[0] % 2 else "yuv420p"
+    stream.codec_context.options = (
+        {"preset": "ultrafast", "bf": "2"} if video_codec == "libx264" else {"deadline": "realtime"}
+    )
     if rotation or mirror:
         stream.set_display_rotation(rotation, hflip=mirror)
     packets = []

@@ -180,7 +180,8 @@ class TestPlaying:
         page = show(summary_of([("Flash.", None, 4.4, 5)], media=str(video)))
         expect(page.locator("#recording")).to_be_visible()
         page.evaluate("""() => {
-            const note = (_, frame) => recording.paused ? recording.requestVideoFrameCallback(note) : (window.shown = frame.mediaTime);
+            const note = (_, frame) =>
+                recording.paused ? recording.requestVideoFrameCallback(note) : (window.shown = frame.mediaTime);
             recording.addEventListener("seeked", () => recording.requestVideoFrameCallback(note));
         }""")
         quotes(page).first.click()

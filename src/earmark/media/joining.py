@@ -33,15 +33,16 @@ class Encoding:
     video: bool = False
 
 
-_MPEG_RATES = (48000, 44100, 32000, 24000, 22050, 16000)
+_MP3_RATES = (48000, 44100, 32000)  # below these, PyAV 19 writes the wrong encoder delay, and the sound comes late
+_AAC_RATES = (*_MP3_RATES, 24000, 22050, 16000)
 ENCODINGS = {
-    "mp3": Encoding("mp3", "libmp3lame", 80_000, _MPEG_RATES),
-    "m4a": Encoding("ipod", "aac", 80_000, _MPEG_RATES),
+    "mp3": Encoding("mp3", "libmp3lame", 80_000, _MP3_RATES),
+    "m4a": Encoding("ipod", "aac", 80_000, _AAC_RATES),
     "wav": Encoding("wav", "pcm_s16le", None, None),
     "opus": Encoding("opus", "libopus", 48_000, (48000,)),
-    "mp4": Encoding("mp4", "aac", 80_000, _MPEG_RATES, video=True),
+    "mp4": Encoding("mp4", "aac", 80_000, _AAC_RATES, video=True),
 }
-SMALL_SPEECH = Encoding("mp3", "libmp3lame", 40_000, (24000,), channels=1)  # every browser plays it
+SMALL_SPEECH = Encoding("mp3", "libmp3lame", 40_000, (32000,), channels=1)  # every browser plays it
 
 
 def frame_rate(recording: Recording, encoding: Encoding) -> Fraction:
@@ -93,9 +94,9 @@ def _audio(output: Any, track: Track, recording: Recording, encoding: Encoding, 
     layout = "mono" if channels == 1 else "stereo"
     stream = output.add_stream(encoding.codec, rate=rate, layout=layout)
     if encoding.bit_rate:
-        stream.bit_rate = encoding.bit_rate * channels
+        stream.codec_context.bit_rate = encoding.bit_rate * channels
     if encoding.codec == "aac":
-        stream.options = {"aac_coder": "fast"}  # the thorough search pays only at low bit rates
+        stream.codec_context.options = {"aac_coder": "fast"}  # the thorough search pays only at low bit rates
     position = 0
     for cut in cuts:
         for block in sound.samples(track, cut.start, round((cut.at + cut.length) * rate) - position, rate, layout):
@@ -108,13 +109,13 @@ def _audio(output: Any, track: Track, recording: Recording, encoding: Encoding, 
 
 def _video(output: Any, frames: Frames, picture: Picture, cuts: Sequence[Cut]) -> Packets:
     stream = output.add_stream("libx264", rate=picture.rate, options={"preset": "veryfast", "crf": "20"})
-    stream.thread_type = "AUTO"
-    number = 0
+    encoder, number = stream.codec_context, 0
+    encoder.thread_type = "AUTO"
     for frame in chain.from_iterable(frames.between(cut.start, round(cut.length * picture.rate)) for cut in cuts):
         if number == 0:
-            stream.width, stream.height = frame.width, frame.height
+            encoder.width, encoder.height = frame.width, frame.height
             for name in ("colorspace", "color_primaries", "color_trc", "color_range"):
-                setattr(stream.codec_context, name, getattr(frame, name))
+                setattr(encoder, name, getattr(frame, name))
         frame.time_base, frame.pts, frame.duration = 1 / picture.rate, number, 1
         frame.pict_type = av.video.frame.PictureType.NONE  # or the encoder would copy the source's key frames
         number += 1

@@ -78,7 +78,7 @@ class Track:
         self._opened = ExitStack()
         self._container: Any = self._opened.enter_context(open_media(self.path))
         self._stream: Any = sound_track(self._container) if self._kind == "audio" else _video(self._container)
-        self._stream.thread_type = "AUTO"
+        self._stream.codec_context.thread_type = "AUTO"
         self._origin = (self._container.start_time or 0) / av.time_base
 
     def _seek(self, seconds: float) -> bool:
