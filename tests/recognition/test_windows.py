@@ -114,6 +114,12 @@ def test_a_passage_gives_back_its_neighbours_words_and_keeps_its_own():
     assert text_of(passage.own(spoken("We sell the van now.", 1.5))) == "We sell the van now."
 
 
+def test_a_passage_whose_opening_was_skipped_counts_as_missed():
+    passage = Passage.of([Utterance("And I am Alice and York, originally from Leeds.", None, 0, 4)], 0, split=False)
+    assert passage.is_missed(spoken("in York, originally from Leeds."))
+    assert not passage.is_missed(spoken("I'm Alice in York, originally from Leeds."))
+
+
 @pytest.mark.audio
 @pytest.mark.parametrize("gain", [1, 0.002], ids=["as recorded", "very quiet"])
 def test_all_speech_is_found_across_blocks(meeting, tmp_path, gain):

@@ -15,6 +15,7 @@ _REACH = 1.0  # seconds beyond the draft's times that a clip may go
 _EARLY, _LATE = 0.3, 0.5  # the pause at an edge is sought from this long before its time to this long after
 _PAUSE_POWER = 0.05  # of the utterance's
 _EDGE_WORDS = 6
+_LEAST_HEARD = 0.8  # of the draft's letters; with fewer, some words were skipped
 
 
 class Passage(NamedTuple):
@@ -70,7 +71,7 @@ class Passage(NamedTuple):
         return around.between(first, max(last, first + RATE // 2))
 
     def is_missed(self, heard: Sequence[Word]) -> bool:
-        return len("".join(_letters(heard))) < 0.6 * len("".join(self.words))
+        return len("".join(_letters(heard))) < _LEAST_HEARD * len("".join(self.words))
 
     def own(self, heard: Sequence[Word]) -> list[Word]:
         """Without the words at either end that the draft gives to a neighbour."""

@@ -64,7 +64,7 @@ def _hear(media: str, passages: Sequence[Passage], settings: Settings, language:
             language = recogniser.choose_language(list(pack(_parts(group[0][1]))), language)
             together = _words(recogniser, [clip for _, clip in group], language)
             for (passage, clip), words in zip(group, together, strict=True):
-                if passage.is_missed(words):  # now and then Whisper passes over one of several
+                if passage.is_missed(words):  # now and then Whisper passes over one of several, or part of it
                     words = max(words, _words(recogniser, [clip], language)[0], key=len)
                 heard[passage] = passage.own(words)
                 advance(passage.end - passage.start)
