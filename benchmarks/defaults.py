@@ -2,7 +2,8 @@
 
     python benchmarks/defaults.py CORPORA [METHOD...]
 
-The development set is every fifth meeting of ami/train and icsi/train, and the aim is agreement at 10%.
+The development set is every fifth meeting of ami/train and icsi/train, and the aim is agreement at 10%. The two
+programs with a pairwise penalty take a second a meeting, so they get half of it.
 """
 
 import argparse
@@ -36,7 +37,8 @@ def main() -> None:
         held = {}
         if method == "nmf-ilp":  # it is defined by sognmf's relevance
             held = {name: methods.settings_for("sognmf", {})[name] for name in tuned_names("sognmf")}
-        profile = tuning.fit(documents, method, held, protocol, options.jobs)
+        sample = documents[::2] if method in ("ilp", "nmf-ilp") else documents
+        profile = tuning.fit(sample, method, held, protocol, options.jobs)
         shipped, facts = methods.settings_for(method, {}), profile.data["tuning"]
         tuned = " ".join(f"{name}={profile.settings[name]}" for name in tuned_names(method))
         stale = " ".join(f"{name}={value}" for name, value in shipped.items() if value != profile.settings[name])

@@ -82,13 +82,13 @@ def test_what_the_solver_prints_stays_off_standard_output(capfd, monkeypatch):
     milp = scipy.optimize.milp
 
     def talkative(*arguments, **options):
-        os.write(1, b"tmpSolver.run();")
+        os.write(1, b"HighsMipSolverData::transformNewIntegerFeasibleSolution tmpSolver.run();\nanother thread, ")
         return milp(*arguments, **options)
 
     monkeypatch.setattr(scipy.optimize, "milp", talkative)
     methods.get("ilp").run(request_for("ilp", sentences(SIZE)))
     os.write(1, b"the summary")
-    assert tuple(capfd.readouterr()) == ("the summary", "tmpSolver.run();")
+    assert tuple(capfd.readouterr()) == ("another thread, the summary", "")
 
 
 def test_short_sentences_only_fill_what_the_concept_program_leaves():

@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import TypeVar
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -24,8 +24,6 @@ from earmark.methods import DEFAULT
 from earmark.methods.selection import Allowance
 from earmark.metrics.tokens import Chinese
 from earmark.profiles import Profile, Value
-
-T = TypeVar("T")
 
 _LABELS = "`extracts` (for each person, the indices picked) or `abstracts`"
 
@@ -160,11 +158,11 @@ def budget_of(
     return Budget.of(ratio if given else DEFAULT_RATIO, words, sentences, duration)
 
 
-def listed(given: T | Iterable[T] | None) -> list[T]:
+def listed(given: object) -> list[Any]:
     """One, several or none, as a list."""
     if given is None:
         return []
-    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]  # type: ignore[list-item]
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
 
 
 def _digest(content: object) -> str:

@@ -69,7 +69,7 @@ _LENGTH = "Multiply relevance by this power of the length. At 0, many short sent
 
 
 def _redundancy(default: float) -> Parameter:
-    return Parameter(default, "The penalty on similar picks.", high=1e6, grid=(0.01, 0.03, 0.1, 0.3, 1.0))
+    return Parameter(default, "The penalty on similar picks.", high=1e6, grid=(0.03, 0.1, 0.3, 1.0))
 
 
 METHODS = {
@@ -78,8 +78,8 @@ METHODS = {
         "Relevance less redundancy, by integer programming.",
         "McDonald 2007",
         {
-            "redundancy": _redundancy(0.03),
-            "position": Parameter(1.0, "The weight of 1/position in relevance.", high=1e6, grid=(0.0, 1.0)),
+            "redundancy": _redundancy(0.1),
+            "position": Parameter(1.0, "The weight of 1/position in relevance.", high=1e6),
             "length": Parameter(0.0, _LENGTH, high=4),
             **_search(50),
             **INDEXING,

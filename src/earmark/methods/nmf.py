@@ -68,7 +68,7 @@ def sentences_and_document(index: TermIndex) -> sparse.csr_array:
     Sentences are scaled to a mean square length of one, so that β and λ mean the same in every document. The
     document weighs as much as all its sentences together: unscaled, it would be all that the basis fits.
     """
-    spoken = max(np.count_nonzero(np.diff(index.tfidf.indptr)), 1)
+    spoken = max(int(np.count_nonzero(np.diff(index.tfidf.indptr))), 1)
     scale = np.sqrt((index.tfidf.data**2).sum() / spoken) or 1
     document = sparse.csr_array(index.document[None, :] * np.sqrt(spoken))
     return sparse.vstack([index.tfidf / scale, document]).T.tocsr()

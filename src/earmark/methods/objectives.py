@@ -4,6 +4,8 @@ The search is limited by nodes, not by the clock, so the same input always gives
 """
 
 import os
+import re
+import tempfile
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
@@ -20,7 +22,8 @@ from earmark.methods.similarity import Similarity
 
 FILL = Parameter(True, "Go on to fill the budget where the objective would stop short of it.")
 
-_DIVERTING = threading.Lock()
+_HUSHING = threading.Lock()
+_CHATTER = re.compile(rb"HighsMipSolverData::.*\n")
 
 
 class Program(NamedTuple):
@@ -138,7 +141,7 @@ def _solve(program: Program, costs: np.ndarray, limit: float, nodes: int) -> tup
     from scipy.optimize import Bounds, LinearConstraint, milp
 
     spending = np.pad(costs, (0, len(program.values) - len(costs)))
-    with _stdout_diverted():
+    with _solver_hushed():
         result = milp(
             -program.values,
             integrality=np.arange(len(spending)) < len(costs),
@@ -154,17 +157,23 @@ def _solve(program: Program, costs: np.ndarray, limit: float, nodes: int) -> tup
 
 
 @contextmanager
-def _stdout_diverted() -> Iterator[None]:
+def _solver_hushed() -> Iterator[None]:
     """Whatever its options, HiGHS prints a debugging line when it repairs a solution, which would spoil piped JSON.
 
-    It goes to standard error and is not dropped, since what other threads print meanwhile goes with it.
+    Standard output is held back meanwhile, and what other threads wrote to it is then passed on.
     """
-    with _DIVERTING, ExitStack() as undo:
-        with suppress(OSError):  # a process may have no standard streams
-            kept = os.dup(1)
-            undo.callback(os.close, kept)
-            undo.callback(os.dup2, kept, 1)
-            os.dup2(2, 1)
+    with _HUSHING, ExitStack() as undo:
+        with suppress(OSError):  # a process may have no standard output, or no folder to write in
+            output = undo.enter_context(open(os.dup(1), "wb"))
+            held = undo.enter_context(tempfile.TemporaryFile())
+
+            @undo.callback
+            def pass_on() -> None:
+                os.dup2(output.fileno(), 1)
+                held.seek(0)
+                output.write(_CHATTER.sub(b"", held.read()))
+
+            os.dup2(held.fileno(), 1)
         yield
 
 
