@@ -2,12 +2,13 @@
 
 python benchmarks/batch_scaling.py
 
-Each transcript is the invented example meeting with its lines in another order. The whole command is timed, from its
+Each transcript is 40 lines drawn at random from the invented example meeting. The whole command is timed, from its
 start to the index, with the default method and format. It needs Linux, to hold the command to some of the cores.
 """
 
 import argparse
 import os
+import platform
 import random
 import shutil
 import subprocess
@@ -15,6 +16,7 @@ import sys
 import tempfile
 import time
 from contextlib import suppress
+from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,6 +24,7 @@ import psutil
 from speech_runs import EARMARK, hardware, print_table
 
 EXAMPLE = Path(__file__).parents[1] / "examples" / "meeting-transcript.vtt"
+LINES = 40
 
 
 class Measured(NamedTuple):
@@ -35,11 +38,11 @@ def write_transcripts(folder: Path, count: int) -> Path:
     cues = [block.strip().split("\n", 1) for block in EXAMPLE.read_text().split("\n\n") if "-->" in block]
     times, lines = zip(*cues, strict=True)
     for number in range(count):
-        shuffled = random.Random(number).sample(lines, len(lines))
+        shuffled = random.Random(number).sample(lines, LINES)
         path = folder / f"{number // 50:03}" / f"meeting-{number:06}.vtt"
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(
-            "WEBVTT\n\n" + "".join(f"{when}\n{line}\n\n" for when, line in zip(times, shuffled, strict=True))
+            "WEBVTT\n\n" + "".join(f"{when}\n{line}\n\n" for when, line in zip(times[:LINES], shuffled, strict=True))
         )
     return folder
 
@@ -68,11 +71,12 @@ def row(label: str, count: int, cores: int, result: Measured) -> list[str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--counts", type=int, nargs=3, default=[100, 400, 1000], metavar="N")
+    parser.add_argument("--counts", type=int, nargs=3, default=[100, 300, 1000], metavar="N")
     few, some, many = parser.parse_args().counts
     if len(os.sched_getaffinity(0)) < 2:
         sys.exit("needs two cores")
-    print(hardware(), flush=True)
+    processor = hardware().partition(",")[0]
+    print(f"{processor}, load {os.getloadavg()[0]:.1f}; Python {platform.python_version()}, Dask {version('dask')}")
     with tempfile.TemporaryDirectory() as scratch:
         folders = {count: write_transcripts(Path(scratch, str(count)), count) for count in (1, few, some, many)}
         out, results = Path(scratch, "out"), {}

@@ -48,7 +48,9 @@ class Run:
                 self._do(due, may_do_here=not after_a_kill)
             finally:
                 state.sweep(self.job, self.items)
-                index.write(self.job, self.items, {item.name for item in due})
+                done = index.write(self.job, self.items, {item.name for item in due})
+                # A task that was cut off has finished items that it never reported.
+                self.tally.done = max(self.tally.done, done - self.tally.current)
 
     def _due(self) -> list[Item]:
         due, replaced = [], []

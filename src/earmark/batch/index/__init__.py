@@ -49,10 +49,10 @@ def check(job: Job) -> None:
             raise OutputError(f"{path}: is not earmark's and would be overwritten; move it, or choose another -o")
 
 
-def write(job: Job, items: Sequence[Item], due: Container[str]) -> None:
-    """`due` names the items that this run had to do, of which it may not have reached all."""
+def write(job: Job, items: Sequence[Item], due: Container[str]) -> int:
+    """Returns how many are done. `due` names those that this run had to do, of which it may not have reached all."""
     opening, closing = _asset("index.html").split("$rows")
-    allowance, plain = max(_PAGE_CHARACTERS // len(items), _FEWEST_CHARACTERS), []
+    allowance, plain, done = max(_PAGE_CHARACTERS // len(items), _FEWEST_CHARACTERS), [], 0
     with (
         files.atomic(Path(job.out, PAGE)) as page_path,
         files.atomic(Path(job.out, TABLE)) as table_path,
@@ -71,12 +71,14 @@ def write(job: Job, items: Sequence[Item], due: Container[str]) -> None:
             page.write((",\n" if number else "") + _as_json(_entry(row, allowance)))
             if number < _PLAIN_ROWS:
                 plain.append(_plain_row(row, extensions[0]))
+            done += row.status == "done"
             advance(1)
         page.write(
             Template(closing).substitute(
                 extensions=_as_json(extensions), plain="\n".join(plain), script=_asset("index.js")
             )
         )
+    return done
 
 
 def _asset(name: str) -> str:
