@@ -48,6 +48,13 @@ def test_combining_marks_stay_in_their_word():
     assert language.tokenize("हिन्दी भाषा।", "hi") == ["हिन्दी", "भाषा"]
 
 
+@pytest.mark.parametrize("code", ["en", "zh", "de", "no"])
+def test_frequencies_are_those_of_wordfreq(code):
+    import wordfreq
+
+    assert language.frequencies(code) == wordfreq.get_frequency_dict(code, "small")
+
+
 def test_other_languages_get_stems_and_function_words():
     index = analysed(["Die Katzen und die Katze"], "de").index()
     assert (index.terms, index.counts.sum()) == (["katz"], 2)

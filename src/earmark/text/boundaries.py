@@ -61,8 +61,8 @@ def word_odds(words: Sequence[str], language: str) -> list[float]:
 
 
 def log_odds(speech: Speech, language: str) -> list[float]:
-    """For the gap before each word, the log-odds of a sentence end from words, pauses, commas, cues and capitals."""
-    odds = np.array(word_odds(speech.words, language))
+    """For the gap before each word, the log-odds of a sentence end from pauses, commas, cues and capitals."""
+    odds = np.zeros(len(speech))
     odds[1:] += np.interp([speech.pause_before(gap) for gap in range(1, len(speech))], _PAUSES, _PAUSE_ODDS)
     odds[1:] += [
         3.0 * word.endswith((",", ";", "，", "；")) + 2.0 * word.endswith((".", "?", "!")) for word in speech.words[:-1]
@@ -81,8 +81,10 @@ def log_odds(speech: Speech, language: str) -> list[float]:
 
 
 def best_ends(speech: Speech, odds: Sequence[float], first: int, stop: int, language: str) -> list[int]:
-    """The cuts of words `first` to `stop` with the most evidence, less a penalty for odd lengths."""
+    """The cuts of words `first` to `stop` that `odds` and the words support most, less a penalty for odd lengths."""
     short, long, longest = _LENGTHS.get(language, _USUAL_LENGTHS)
+    before = min(first, 2)  # words of context
+    by_words = word_odds(speech.words[first - before : stop + 2], language)[before:]
     penalty = np.array(
         [2.5 * max(1 - n / short, 0) + 8 * (max(n - long, 0) / long) ** 2 - _KEENNESS for n in range(longest + 1)]
     )
@@ -93,7 +95,7 @@ def best_ends(speech: Speech, odds: Sequence[float], first: int, stop: int, lang
     for end in range(1, len(places)):
         offers = best[earliest[end] : end] - penalty[places[end] - places[earliest[end] : end]]
         choice = int(offers.argmax())
-        best[end] = offers[choice] + (odds[first + end] if first + end < stop else 0)
+        best[end] = offers[choice] + (odds[first + end] + by_words[end] if first + end < stop else 0)
         previous[end] = earliest[end] + choice
     ends, end = [], len(places) - 1
     while end:

@@ -1,10 +1,15 @@
 """What differs by language: its code, its tokens, stems, fillers and general word frequencies."""
 
+import gzip
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
 from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
+
+import msgspec
 
 from earmark.errors import OptionError
 from earmark.text.words import HAN, UNSPACED, has_unspaced
@@ -137,13 +142,10 @@ def _stemmer(language: str) -> Any:
 @cache
 def frequencies(language: str) -> dict[str, float]:
     """Each word's share of running text, down to one in a million; empty where wordfreq lacks the language."""
-    import wordfreq
-
     listed = {"no": "nb", "nn": "nb", "hr": "sh", "bs": "sh", "tl": "fil"}.get(language, language)
-    path = wordfreq.available_languages("small").get(listed)
-    # Read by file: asking by language would load langcodes' tables to find the nearest match.
-    return (
-        {word: 10 ** (-rank / 100) for rank, bucket in enumerate(wordfreq.read_cBpack(path)) for word in bucket}
-        if path
-        else {}
-    )
+    # Only wordfreq's data is read: importing it would add a fifth to the time of a whole summary.
+    path = Path(find_spec("wordfreq").origin).with_name("data") / f"small_{listed}.msgpack.gz"  # type: ignore[union-attr, arg-type]
+    if not path.is_file():
+        return {}
+    _header, *by_centibel = msgspec.msgpack.decode(gzip.decompress(path.read_bytes()))
+    return {word: 10 ** (-rank / 100) for rank, words in enumerate(by_centibel) for word in words}

@@ -67,7 +67,7 @@ def _model(request: Request) -> tuple[Model, tuple[str, ...]]:
 def preparedness(view: View) -> float:
     """From 0.1 for conversation to 1 for a lecture or speech, where the ranker has had no training."""
     if view.analysis.language != "en":
-        return 1 / 3
+        return 0.25
     share = view.analysis.is_content[view.analysis.token_ids].sum() / view.total
     return float(np.interp(share, (_CONVERSATION, _PREPARED), (0.1, 1)))
 

@@ -1,0 +1,84 @@
+"""How fast `auto` is: beside sumy's LexRank, as a whole command, and as the transcript grows.
+
+    python benchmarks/auto_speed.py CORPORA
+
+From utterances to picks, each side has first run on a few other utterances, to load its libraries and word lists. The
+whole command reads WebVTT made of ICSI's meetings, one after another, in a new process each time.
+"""
+
+import argparse
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from lexrank_speed import WARM_UP, seconds, sumy
+from msgspec.structs import replace
+
+from earmark import Transcript, Utterance, writers
+from earmark.budget import Budget
+from earmark.experiments.corpus import Document, read_corpus
+from earmark.experiments.report import markdown_table
+from earmark.methods.choosing import choose
+from earmark.text.analysis import Analysis
+
+SIZES = (10_000, 100_000)  # words; the first is about an hour of speech
+RUNS = 5
+
+
+def auto(transcript: Transcript) -> list[int]:
+    return list(choose(Analysis(transcript), "auto", Budget()).picks)
+
+
+def end_to_end(documents: Sequence[Document], words: int) -> Iterator[Utterance]:
+    clock = 0.0
+    for document in documents:
+        for utterance in document.transcript.utterances:
+            if (words := words - len(utterance.text.split())) < 0:
+                return
+            yield replace(utterance, start=clock + utterance.start, end=clock + utterance.end, words=())
+        clock += document.transcript.duration
+
+
+def whole_command(path: Path) -> tuple[float, float]:
+    """Seconds on the clock, and peak megabytes."""
+    started = time.perf_counter()
+    process = subprocess.Popen([sys.executable, "-m", "earmark", "summarize", path], stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"the command failed on {path}")
+    return time.perf_counter() - started, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+
+
+def growth(documents: Sequence[Document]) -> str:
+    rows = []
+    with tempfile.TemporaryDirectory() as folder:
+        for words in SIZES:
+            transcript, path = Transcript(tuple(end_to_end(documents, words)), "en"), Path(folder, f"{words}.vtt")
+            writers.write_transcript(transcript, path)
+            picking = statistics.median(seconds(auto, transcript) for _ in range(RUNS))
+            clock, memory = map(statistics.median, zip(*(whole_command(path) for _ in range(RUNS)), strict=True))
+            hours = transcript.duration / 3600
+            rows.append([f"{words:,}", f"{hours:.1f}", f"{picking:.2f}", f"{clock:.2f}", f"{memory:.0f}"])
+    return markdown_table(["Words", "Hours", "Utterances to picks, s", "Whole command, s", "Peak memory, MB"], rows)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Time auto beside sumy's LexRank, and as the transcript grows.")
+    parser.add_argument("corpora", type=Path)
+    corpora = parser.parse_args().corpora
+    for summarize in auto, sumy:
+        summarize(WARM_UP)
+    print(growth(read_corpus(corpora / "icsi" / "train.jsonl.gz")), end="\n\n", flush=True)
+    meetings = [document.transcript for document in read_corpus(corpora / "icsi" / "eval.jsonl.gz")]
+    ours, theirs = (statistics.fmean(seconds(each, meeting) for meeting in meetings) for each in (auto, sumy))
+    heading = ["auto, CPU ms a meeting", "sumy's LexRank, CPU ms", "Times as fast"]
+    print(markdown_table(heading, [[f"{ours * 1000:.0f}", f"{theirs * 1000:,.0f}", f"{theirs / ours:.0f}"]]))
+
+
+if __name__ == "__main__":
+    main()
