@@ -1,6 +1,6 @@
 """sumy's summarizers on our utterances, with its own stemmer and stop words, filling the same budget.
 
-sumy's LexRank and TextRank take seconds a document, so rankings can be kept in a folder. To fill it beforehand:
+sumy takes seconds a document, so rankings can be kept in a folder. To fill it beforehand:
 
     python benchmarks/peers.py --cache FOLDER CORPUS...
 """
@@ -12,11 +12,13 @@ import os
 import re
 import warnings
 from dataclasses import dataclass
+from functools import partial
 from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
+from sumy_matrices import QUICK
 
 from earmark import files
 from earmark.budget import Budget
@@ -75,8 +77,8 @@ def sumy_picks(document: Document, name: str, budget: Budget) -> list[int]:
     return sorted(Allowance.of(budget, document.analysis).fill(order))
 
 
-def sumy_ranking(texts: list[str], name: str, language: str) -> list[int]:
-    """Best first. Empty when sumy fails, as its LSA can with "SVD did not converge"."""
+def sumy_ranking(texts: list[str], name: str, language: str, quick: bool = False) -> list[int]:
+    """Best first. Empty when sumy fails, as its LSA can with "SVD did not converge". For `quick`, see QUICK."""
     from sumy.models.dom import ObjectDocumentModel, Paragraph, Sentence
     from sumy.nlp.stemmers import Stemmer
     from sumy.utils import get_stop_words
@@ -85,6 +87,8 @@ def sumy_ranking(texts: list[str], name: str, language: str) -> list[int]:
     module, class_name = SUMMARIZERS[name]
     summarizer = getattr(import_module(f"sumy.summarizers.{module}"), class_name)(Stemmer(spelled))
     summarizer.stop_words = get_stop_words(spelled)
+    if quick and name in QUICK:
+        summarizer._create_matrix = partial(QUICK[name], summarizer)
     splitter = _Splitter(language == "zh")
     order: list[int] = []
 
@@ -102,20 +106,35 @@ def sumy_ranking(texts: list[str], name: str, language: str) -> list[int]:
 
 def _cached_ranking(texts: list[str], name: str, language: str) -> list[int]:
     if not (folder := os.environ.get(CACHE_VARIABLE)):
-        return sumy_ranking(texts, name, language)
+        return sumy_ranking(texts, name, language, quick=True)
     key = hashlib.sha256(json.dumps([version("sumy"), language, texts]).encode()).hexdigest()[:24]
     path = Path(folder, f"{name}-{key}.json")
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
-        files.write(path, json.dumps(sumy_ranking(texts, name, language)))
+        files.write(path, json.dumps(sumy_ranking(texts, name, language, quick=True)))
     return json.loads(path.read_text())
+
+
+def check(documents: list[Document]) -> None:
+    for document in documents:
+        texts, allowance = [u.text for u in document.transcript.utterances], Allowance.of(Budget(), document.analysis)
+        for name in QUICK:
+            own, quick = (sumy_ranking(texts, name, document.analysis.language, each) for each in (False, True))
+            if set(allowance.fill(own)) != set(allowance.fill(quick)):
+                raise SystemExit(f"{document.id}: the quick {name} picks other utterances than sumy's own")
+        print(document.id, "has the same picks")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Rank every document with sumy and keep the rankings.")
     parser.add_argument("corpora", nargs="+", type=Path)
-    parser.add_argument("--cache", required=True)
+    job = parser.add_mutually_exclusive_group(required=True)
+    job.add_argument("--cache", metavar="FOLDER")
+    job.add_argument("--check", action="store_true", help="compare the quick matrices with sumy's own, on 3 documents")
     options = parser.parse_args()
+    if options.check:
+        check([document for corpus in options.corpora for document in read_corpus(corpus)[:3]])
+        return
     os.environ[CACHE_VARIABLE] = options.cache
     for corpus in options.corpora:
         for document in read_corpus(corpus):
