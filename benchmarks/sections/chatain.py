@@ -15,7 +15,11 @@ from earmark.methods.components import SETUPS
 
 _METRIC_NAMES = {"sumaccy": "SumACCY", "rouge-2": "R-2", "rouge-su4": "R-SU4", "agreement": "agreement"}
 _COLUMNS = {"baseline": "Baseline", "exhaustive": "Exhaustive", "perplexity": "Perplexity"}
-_HOLDS, _HOLDS_IN_PART = 0.8, 0.6  # shares of the comparisons; chance gives 0.5
+_HOLDS, _HOLDS_IN_PART = 0.8, 0.5  # shares of the cells
+_GAIN, _LOSS = 0.01, 0.02  # the least gain that the paper reports, and a loss that hardly matters
+_CORRELATED = -0.3  # half of the paper's
+
+Pairs = Sequence[tuple[float, float]]  # a figure, and what a claim compares it with
 
 PROTOCOL = f"""### The paper's experiment
 
@@ -57,7 +61,7 @@ def _profiles(values: Mapping[str, Mapping[tuple[str, str], Sequence[float]]]) -
 
     def against(label: str, other: str) -> list[str]:
         pairs = ((values[label][column], values[other][column]) for column in columns)
-        return [f"{fmean(a) / fmean(b) - 1:+.1%} (p = {paired_test(a, b).p:.2f})" for a, b in pairs]
+        return [f"{fmean(a) / fmean(b) - 1:+.1%} (p = {paired_test(a, b).p:.2g})" for a, b in pairs]
 
     rows = [[label, *(f"{fmean(row[column]):.3f}" for column in columns)] for label, row in values.items()]
     rows.append(["Trained against untrained", *against(uses.BY_EM, uses.UNTRAINED)])
@@ -66,7 +70,8 @@ def _profiles(values: Mapping[str, Mapping[tuple[str, str], Sequence[float]]]) -
     return f"""### A trained profile
 
 `earmark train ami/train.jsonl.gz --method linguistic`, then summaries of 10% of each `eval` meeting. R-2 is ROUGE-2 F
-against the extracts. ICSI shows what the profile does to meetings of another kind.
+against the extracts. ICSI shows what the profile does to meetings of another kind. Both searches choose the
+interpolation weights first, and the weights of the scores are tuned afterwards.
 
 {markdown_table(heading, rows)}"""
 
@@ -101,90 +106,98 @@ def _correlations(results: Results, number: int, setup: str) -> str:
 
 
 def _claims(results: Results) -> str:
-    cells = results.cells
-    of_class = {place: cell for place, cell in cells.items() if place.setup == "class"}
-
-    def beside(place: Place, **changes: str) -> protocol.Cell:
-        return cells[place._replace(**changes)]
-
-    gains = {
-        "Scoring beats random picks": [
-            (cell.baseline, results.at_random[place._replace(setup="random")]) for place, cell in cells.items()
-        ],
-        "Adapting by perplexity improves manual transcripts' summaries (by 1.0% to 15.1%)": [
-            (cell.perplexity, cell.baseline) for place, cell in cells.items() if place.kind == "manual"
-        ],
-        "With class models it improves recognised ones (by 1.5% to 21.3%)": [
-            (cell.perplexity, cell.baseline) for place, cell in of_class.items() if place.kind == "recognised"
-        ],
-        "Adapted class models beat adapted word models": [
-            (cell.perplexity, beside(place, setup="word").perplexity) for place, cell in of_class.items()
-        ],
-    }
-    rows = [_verdict(claim, [a > b for a, b in pairs], _median_change(pairs)) for claim, pairs in gains.items()]
-    likenesses = {
-        "Mixed models are much like class models": [
-            (beside(place, setup="mixed").perplexity, cell.perplexity) for place, cell in of_class.items()
-        ],
-        "Perplexity does as well as the exhaustive search (-4.6% to +7.8%)": [
-            (cell.perplexity, cell.exhaustive) for cell in cells.values()
-        ],
-    }
-    for claim, pairs in likenesses.items():
-        rows.append(_verdict(claim, [a >= b - 0.02 * abs(b) for a, b in pairs], _median_change(pairs)))
+    rows = [*_quality_claims(results), *_correlation_claims(results), _speed(results)]
     return f"""### Which of the paper's claims hold
 
-Each claim is put to every cell of Tables 1 to 4 that it speaks of. It holds if it is true of {_HOLDS:.0%} of them, and
-in part from {_HOLDS_IN_PART:.0%}. "Much like" and "as well as" allow a loss of 2%. The cells share their meetings, so
-they are not independent.
+These verdicts are for eq. (1) as printed, on meetings. Each claim is put to every cell of Tables 1 to 4 that it speaks
+of. It holds for a corpus if it is true of {_HOLDS:.0%} of the cells, and in part from {_HOLDS_IN_PART:.0%}.
+"Improves" and "beats" need a gain of {_GAIN:.0%}, "as well as" allows a loss of {_LOSS:.0%}, and "goes with" needs
+a correlation of {_CORRELATED} or lower. The cells share their meetings, and ICSI has only six, so they are not
+independent tests. Speed is the CPU time to choose one meeting's weights by ROUGE-2, once each component has scored
+each word.
 
-{markdown_table(["Claim", "Verdict", "Measured"], [*rows, *_correlation_claims(results), _speed(results)])}"""
+{markdown_table(["Claim", *map(str.upper, CORPORA)], rows)}"""
+
+
+def _quality_claims(results: Results) -> list[list[str]]:
+    cells = results.cells
+    of_class = {place: cell for place, cell in cells.items() if place.setup == "class"}
+    gains = {
+        "Scoring beats random picks": {
+            place: (cell.baseline, results.at_random[place._replace(setup="random")]) for place, cell in cells.items()
+        },
+        "Adapting by perplexity improves manual transcripts' summaries (by 1.0% to 15.1%)": {
+            place: (cell.perplexity, cell.baseline) for place, cell in cells.items() if place.kind == "manual"
+        },
+        "With class models it improves recognised ones (by 1.5% to 21.3%)": {
+            place: (cell.perplexity, cell.baseline) for place, cell in of_class.items() if place.kind == "recognised"
+        },
+        "Adapting by the exhaustive search improves summaries": {
+            place: (cell.exhaustive, cell.baseline) for place, cell in cells.items()
+        },
+        "Adapted class models beat adapted word models": {
+            place: (cell.perplexity, cells[place._replace(setup="word")].perplexity) for place, cell in of_class.items()
+        },
+    }
+    likenesses = {
+        "Class models do as well as mixed ones": {
+            place: (cell.perplexity, cells[place._replace(setup="mixed")].perplexity)
+            for place, cell in of_class.items()
+        },
+        "Perplexity does as well as the exhaustive search (-4.6% to +7.8%)": {
+            place: (cell.perplexity, cell.exhaustive) for place, cell in cells.items()
+        },
+    }
+
+    def verdict(pairs: Pairs, least: float) -> str:
+        changes = [(ours - other) / abs(other) for ours, other in pairs]
+        return _verdict([change >= least for change in changes], f"median {median(changes):+.1%}")
+
+    return [
+        [claim, *(verdict(pairs, least) for pairs in _by_corpus(by_place))]
+        for claims, least in ((gains, _GAIN), (likenesses, -_LOSS))
+        for claim, by_place in claims.items()
+    ]
 
 
 def _correlation_claims(results: Results) -> list[list[str]]:
     factors = {place: cell.correlation for place, cell in results.cells.items() if place.setup != "mixed"}
+    of_class = {place: factor for place, factor in factors.items() if place.setup == "class"}
     claims = {
-        "Class models' perplexity goes with quality (about -0.6)": [
-            (factor, 0) for place, factor in factors.items() if place.setup == "class"
-        ],
-        "It does so more than word models' perplexity": [
-            (factor, factors[place._replace(setup="word")])
-            for place, factor in factors.items()
-            if place.setup == "class"
-        ],
-        "The correlation is stronger at 30% than at 10%": [
-            (factor, factors[place._replace(length="10%")])
+        "Class models' perplexity goes with quality (about -0.6)": {
+            place: (factor, _CORRELATED) for place, factor in of_class.items()
+        },
+        "The correlation is stronger for class than for word models": {
+            place: (factor, factors[place._replace(setup="word")]) for place, factor in of_class.items()
+        },
+        "It is stronger at 30% than at 10%": {
+            place: (factor, factors[place._replace(length="10%")])
             for place, factor in factors.items()
             if place.length == "30%"
-        ],
+        },
     }
-    rows = []
-    for claim, pairs in claims.items():
+
+    def verdict(pairs: Pairs) -> str:
         ours, other = map(fmean, zip(*pairs, strict=True))
-        measured = f"mean {ours:+.2f}" + (f" against {other:+.2f}" if other else "")
-        rows.append(_verdict(claim, [a < min(b, 0) for a, b in pairs], measured))
-    return rows
+        return _verdict([a <= min(b, 0) for a, b in pairs], f"mean {ours:+.2f} against {other:+.2f}")
+
+    return [[claim, *map(verdict, _by_corpus(by_place))] for claim, by_place in claims.items()]
+
+
+def _by_corpus(by_place: Mapping[Place, tuple[float, float]]) -> list[Pairs]:
+    return [[pair for place, pair in by_place.items() if place.corpus == corpus] for corpus in CORPORA]
 
 
 def _speed(results: Results) -> list[str]:
-    ratios = {corpus: grid / em for corpus, (em, grid) in results.seconds.items()}
-    measured = "; ".join(
-        f"{ratios[corpus]:.0f} times on {corpus.upper()} ({1000 * em:.0f} ms of CPU against {grid:.1f} s)"
-        for corpus, (em, grid) in results.seconds.items()
-    )
-    least = min(ratios.values())
-    verdict = "Holds" if least >= 250 else "In part" if least >= 50 else "Does not hold"
-    return ["EM is about 500 times as fast as the grid", verdict, f"{measured}, for one meeting's weights by ROUGE-2"]
+    times = (results.seconds[corpus] for corpus in CORPORA)
+    measured = (f"**{grid / em:.0f} times**: {1000 * em:.0f} ms against {grid:.1f} s" for em, grid in times)
+    return ["EM is about 500 times as fast as the exhaustive search", *measured]
 
 
-def _verdict(claim: str, true: Sequence[bool], measured: str) -> list[str]:
+def _verdict(true: Sequence[bool], measured: str) -> str:
     share = fmean(true)
-    verdict = "Holds" if share >= _HOLDS else "In part" if share >= _HOLDS_IN_PART else "Does not hold"
-    return [claim, verdict, f"{sum(true)} of {len(true)} cells; {measured}"]
-
-
-def _median_change(pairs: Sequence[tuple[float, float]]) -> str:
-    return f"median {median((a - b) / abs(b) for a, b in pairs):+.1%}"
+    verdict = "Holds" if share >= _HOLDS else "In part" if share >= _HOLDS_IN_PART else "No"
+    return f"**{verdict}**: {sum(true)} of {len(true)}, {measured}"
 
 
 def _companions(talks: Mapping[str, Sequence[float]]) -> str:
@@ -208,7 +221,7 @@ def _confidence(shares: Mapping[str, Sequence[float]]) -> str:
     return f"""### The confidence score, on synthetic speech
 
 No corpus here has a recogniser's confidences, so these figures are **synthetic**. The speech is four minutes of
-text-to-speech, `examples/meeting.opus`. White noise, {uses.SPEECH_OVER_NOISE} dB below the speech, is added to one
+text-to-speech, `examples/meeting.opus`. White noise (signal to noise: {uses.SPEECH_OVER_NOISE} dB) is added to one
 {uses.STRETCH}-second stretch in {uses.NOISY_EVERY}. Whisper `tiny` recognises it, and it is summarized to
 {uses.CONFIDENCE_LENGTH}. The figures are means of {uses.NOISY_EVERY} runs, which put the noise on each stretch once. A
 word is misheard if it is in neither the script nor what `tiny` hears without noise. The default weight is 2.
