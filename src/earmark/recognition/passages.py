@@ -79,7 +79,7 @@ class Passage(NamedTuple):
         early = sum((word.start or 0) < self.start for word in heard[:-1])
         first = _borrowed(spelled, self.words, self.before, early)
         late = sum((word.end or 0) > self.end for word in heard[first + 1 :])
-        last = len(heard) - _borrowed(*map(_mirrored, (spelled[first:], self.words, self.after)), late)
+        last = len(heard) - _borrowed(_mirrored(spelled[first:]), _mirrored(self.words), _mirrored(self.after), late)
         return list(heard[first:last])
 
 
