@@ -192,7 +192,9 @@ def _finished(transcript: Transcript, options: ReadOptions) -> Transcript:
 
 
 def _renamed(transcript: Transcript, names: Mapping[str, str]) -> Transcript:
-    utterances = (replace(u, speaker=names[u.speaker]) if u.speaker in names else u for u in transcript.utterances)
+    utterances = (
+        replace(u, speaker=names.get(u.speaker, u.speaker)) if u.speaker else u for u in transcript.utterances
+    )
     return replace(transcript, utterances=tuple(utterances))
 
 

@@ -47,7 +47,8 @@ class Profile:
 
     @classmethod
     def load(cls, path: files.StrPath) -> "Profile":
-        content, arrays = files.read_bytes(path, MAX_UNPACKED_BYTES), {}
+        content = files.read_bytes(path, MAX_UNPACKED_BYTES)
+        arrays: dict[str, np.ndarray] = {}
         try:
             if content.startswith(b"PK"):
                 content, arrays = _unpack(content)

@@ -118,7 +118,7 @@ def test_each_pick_has_a_reason_in_its_own_words():
     for pick in earmark.summarize(MEETING, ratio=0.3).picks:
         assert ("a decision" in pick.reason) == ("the decision is" in pick.text)
         terms = pick.reason.replace("”", "“").split("“")[1::2]
-        assert terms and all(term in pick.text.lower() for term in terms)
+        assert terms and all(term in pick.text for term in terms)
 
 
 def test_a_query_gives_only_what_was_said_on_it():

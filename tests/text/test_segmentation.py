@@ -72,6 +72,13 @@ def test_without_punctuation_or_times_length_still_cuts(text, longest):
     assert min(lengths) >= 3 and max(lengths) <= longest
 
 
+def test_chinese_subtitles_are_cut_only_between_clauses_and_not_at_each():
+    clauses = ["如果明年的預算不夠", "我們就先不買新的貨車", "因為舊的那一輛還能用", "而且修理的費用也不高"] * 5
+    sentences = texts([Cue(clause) for clause in clauses])
+    assert all(sentence.endswith(tuple(clauses)) for sentence in sentences)
+    assert 4 <= len(sentences) <= 10
+
+
 def test_a_long_silence_ends_a_sentence():
     assert texts([Cue("Right. We could", 0, 1), Cue("start again now.", 30, 31)]) == [
         "Right.",

@@ -61,7 +61,8 @@ class Allowance:
 
         A gain of minus infinity rules an utterance out.
         """
-        open_, left, picks = self.eligible.copy(), self.limit, []
+        open_, left = self.eligible.copy(), self.limit
+        picks: list[int] = []
         while True:
             open_ &= self.costs <= left
             offered = np.where(open_, gains, -math.inf)

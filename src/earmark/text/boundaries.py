@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
+from itertools import pairwise
 
 import msgspec
 import numpy as np
@@ -19,8 +20,9 @@ _EDGES = re.compile(r"^\W+|\W+$")
 
 # In words (characters for Chinese): below the first a sentence is penalised, likewise above the second; none
 # is longer than the third.
-_LENGTHS = {"zh": (12, 55, 110), "ja": (12, 55, 110)}
+_LENGTHS = {"zh": (18, 55, 110), "ja": (18, 55, 110)}
 _USUAL_LENGTHS = (6, 26, 55)
+_LONGEST_CLAUSE = 30  # characters, on average
 _KEENNESS = 0.5  # log-odds added to every cut: two halves of a sentence read better than a cut in the wrong place
 
 
@@ -64,20 +66,29 @@ def log_odds(speech: Speech, language: str) -> list[float]:
     """For the gap before each word, the log-odds of a sentence end from pauses, commas, cues and capitals."""
     odds = np.zeros(len(speech))
     odds[1:] += np.interp([speech.pause_before(gap) for gap in range(1, len(speech))], _PAUSES, _PAUSE_ODDS)
-    odds[1:] += [
-        3.0 * word.endswith((",", ";", "，", "；")) + 2.0 * word.endswith((".", "?", "!")) for word in speech.words[:-1]
-    ]
+    odds[1:] += [2.0 * word.endswith((".", "?", "!")) for word in speech.words[:-1]]
+    commas = np.array([False] + [word.endswith((",", ";", "，", "；")) for word in speech.words[:-1]])
+    odds += _clause_odds(speech, commas) if language in _LENGTHS else 3.0 * commas + _cue_odds(speech)
+    return odds.tolist()
 
-    # Captions wrapped to a width break anywhere. Cues of varied length were cut where the speech allowed.
-    widths = [len(speech.text(first, stop)) for first, stop in zip(speech.cues, speech.cues[1:], strict=False)]
+
+def _cue_odds(speech: Speech) -> np.ndarray:
+    """Captions wrapped to a width break anywhere. Cues of varied length were cut where the speech allowed."""
+    odds = np.zeros(len(speech))
+    widths = [len(speech.text(first, stop)) for first, stop in pairwise(speech.cues)]
     wrapped = len(widths) > 3 and np.percentile(widths, 75) < 1.3 * np.percentile(widths, 35)
-    odds[speech.cues] += 4.0 if language in _LENGTHS else 0.0 if wrapped else 2.0
+    odds[speech.cues] += 0.0 if wrapped else 2.0
     if any(word.islower() for word in speech.words):
         odds[[first for first in speech.cues if speech.words[first].istitle() and speech.words[first] != "I"]] += 2.0
+    return odds
+
+
+def _clause_odds(speech: Speech, commas: np.ndarray) -> np.ndarray:
+    """Chinese subtitles end a cue, or put a space, at every clause. A sentence ends at one of those, not at each."""
     spaced = np.array(speech.spaces) == " "
-    if language in _LENGTHS and spaced.mean() < 0.25:  # Chinese subtitles put a space where a comma would be
-        odds[spaced] += 3.0
-    return odds.tolist()
+    marked = commas | (spaced & (spaced.mean() < 0.25))
+    marked[speech.cues] = True
+    return np.where(marked, 1.0, -3.0 if marked.mean() > 1 / _LONGEST_CLAUSE else 0.0)
 
 
 def best_ends(speech: Speech, odds: Sequence[float], first: int, stop: int, language: str) -> list[int]:

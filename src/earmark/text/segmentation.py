@@ -96,7 +96,7 @@ def _utterance(speech: Speech, first: int, stop: int, speaker: str | None) -> Ut
     given, starts, ends = speech.given[first:stop], speech.starts[first:stop], speech.ends[first:stop]
     words: tuple[Word, ...] = ()
     if any(word is not None for word in given):
-        confidences = (word and word.confidence for word in given)
+        confidences = (None if word is None else word.confidence for word in given)
         words = tuple(map(Word, speech.words[first:stop], starts, ends, confidences))
     start = min((time for time in starts if time is not None), default=None)
     end = max((time for time in ends if time is not None), default=None)

@@ -1,5 +1,6 @@
 """Why a pick was made, in a few words."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -8,6 +9,8 @@ from earmark.methods.auto.cues import DESCRIPTIONS, Cues
 from earmark.methods.auto.model import Reading
 from earmark.methods.auto.network import Inputs, Network
 from earmark.methods.auto.view import View
+from earmark.text.language import simplified
+from earmark.text.words import has_unspaced
 
 # For each group of signals: the one that must be high for the reason to be true, and the reason.
 _PHRASES = {
@@ -56,4 +59,12 @@ def _terms(view: View, pick: int, group: str) -> list[str]:
     said = {analysis.stems[word]: analysis.vocabulary[word] for word in analysis.token_ids[first:stop]}
     uses = uses[view.use_idf[uses] > _TELLING]
     terms = (said[view.index.terms[view.use_terms[use]]] for use in uses[np.argsort(-view.significance[uses])])
-    return [term for term in terms if not (analysis.language == "en" and term.endswith("ly"))][:2]
+    telling = [term for term in terms if len(term) > 1 and not (analysis.language == "en" and term.endswith("ly"))]
+    return [_as_written(term, analysis.utterances[pick].text) for term in telling[:2]]
+
+
+def _as_written(term: str, text: str) -> str:
+    """Terms are in lower case and Simplified characters, and the text may not be."""
+    plain = simplified(text.lower()) if has_unspaced(term) else text.lower()
+    found = re.search(re.escape(term) if has_unspaced(term) else rf"\b{re.escape(term)}\b", plain)
+    return text[found.start() : found.end()] if found and len(plain) == len(text) else term
