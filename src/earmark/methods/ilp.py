@@ -90,8 +90,8 @@ METHODS = {
         "ilp with the relevance of sognmf, the paper's future work.",
         nmf.SOURCE,
         {
-            "redundancy": _redundancy(0.03),
-            "length": Parameter(0.5, _LENGTH, high=4, grid=(0.0, 0.5, 1.0)),
+            "redundancy": _redundancy(0.3),
+            "length": Parameter(1.0, _LENGTH, high=4, grid=(0.0, 0.5, 1.0)),
             **_search(50),
             **nmf.METHODS["sognmf"].parameters,
         },
