@@ -7,12 +7,10 @@ whole command reads WebVTT made of ICSI's meetings, one after another, in a new 
 """
 
 import argparse
-import os
 import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -28,6 +26,13 @@ from earmark.text.analysis import Analysis
 
 SIZES = (10_000, 100_000)  # words; the first is about an hour of speech
 RUNS = 5
+# A child's peak memory starts at its parent's, so the parent must be small.
+MEASURE = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 def auto(transcript: Transcript) -> list[int]:
@@ -46,12 +51,9 @@ def end_to_end(documents: Sequence[Document], words: int) -> Iterator[Utterance]
 
 def whole_command(path: Path) -> tuple[float, float]:
     """Seconds on the clock, and peak megabytes."""
-    started = time.perf_counter()
-    process = subprocess.Popen([sys.executable, "-m", "earmark", "summarize", path], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"the command failed on {path}")
-    return time.perf_counter() - started, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    command = [sys.executable, "-c", MEASURE, sys.executable, "-m", "earmark", "summarize", path]
+    clock, peak = map(float, subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout.split())
+    return clock, peak / (2**20 if sys.platform == "darwin" else 2**10)
 
 
 def growth(documents: Sequence[Document]) -> str:

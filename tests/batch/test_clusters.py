@@ -1,5 +1,6 @@
 """Real schedulers and workers, all on loopback, and what becomes of a run when one of them dies."""
 
+import gc
 import json
 import os
 import re
@@ -43,6 +44,13 @@ def has_ended(process):
         return process.status() == psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return True
+
+
+@pytest.fixture(autouse=True)
+def _collect_clients():
+    """A Dask client that never connected takes a lock when collected, which the start of a later cluster holds."""
+    yield
+    gc.collect()
 
 
 def test_a_worker_killed_midway_changes_no_summary(processes, batch, talk, outputs, table, tmp_path):

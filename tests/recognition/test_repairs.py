@@ -47,10 +47,21 @@ def test_an_echo_of_the_prompt_is_told_from_speech(language, heard, echoed):
     assert Prompt.of(language, "Okafor, Lund, Kubernetes").is_echoed(spoken(heard)) == echoed
 
 
+BARE, PUNCTUATED = "we sell the van " * 8, "We sell the van. " * 8
+
+
+def test_english_gets_a_prompt_only_when_it_comes_unpunctuated():
+    assert hear(5, (PUNCTUATED, True)) == (PUNCTUATED.strip(), [None])
+    assert hear(5, (BARE, True), (PUNCTUATED, True)) == (PUNCTUATED.strip(), [None, Prompt.of("en", None).text])
+
+
+def test_punctuation_is_not_bought_with_lost_words():
+    assert hear(5, (BARE, True), ("We sell the van.", True))[0] == BARE.strip()
+
+
 def test_the_prompt_is_never_quoted_as_speech():
-    text, prompts = hear(5, (Prompt.of("en", None).text, True), ("Sell the van.", True))
-    assert text == "Sell the van."
-    assert prompts == [Prompt.of("en", None).text, None]
+    echo = PUNCTUATED + Prompt.of("en", None).text
+    assert hear(5, (BARE, True), (echo, True), (BARE, True))[0] == BARE.strip()
 
 
 @pytest.mark.parametrize("fault", [("We sell", True), ("We we " * 6, False)], ids=["skip", "loop"])

@@ -34,6 +34,7 @@ _MOST_TOKENS = 220  # the decoder stops at 224, wherever it has got to
 _VOCABULARY_TOKENS = 150  # the prompt shares the decoder's 448 places with those
 _LOOP_COMPRESSION = 2.4  # Whisper's own test for text that repeats itself
 _LONGEST_WORD = 6.0  # seconds; more speech than this between two words was skipped
+_LONGEST_CLAUSE = 30  # words
 _SHORTEST_HALF = 3 * RATE
 _WHISPER_CODES = {"nb": "no", "jv": "jw", "fil": "tl"}
 _NARROW_MARK, _TO_WIDE = re.compile(f"(?<=[{HAN}])[,?!:;]"), ord("，") - ord(",")
@@ -80,16 +81,23 @@ class Recogniser:
             if len(sound) >= 2 * _SHORTEST_HALF and (not whole or _skips(words, len(sound) / RATE)):
                 again = self._hear_in_halves(sound, language)
                 words = max(again, words, key=len) if whole else again
+            if language == "en" and _unpunctuated(words):
+                words = self._hear_punctuated(sound, words)
             results.append(window.place(words))
         return results
 
     def _hear_in_halves(self, sound: np.ndarray, language: str) -> list[Word]:
         """Where Whisper loops, skips or runs out of room, the rest of the window is lost. Its halves fare better."""
         first, second = halves(Clip(0, sound))
-        (early, _), (late, _) = self._prompted([first.sound, second.sound], language, plain=True)
+        (early, _), (late, _) = self._prompted([first.sound, second.sound], language)
         return Window([first]).place(early)[0] + Window([second]).place(late)[0]
 
-    def _prompted(self, sounds: Sequence[np.ndarray], language: str, plain: bool = False) -> list[_Hearing]:
+    def _hear_punctuated(self, sound: np.ndarray, bare: list[Word]) -> list[Word]:
+        """A punctuated prompt brings the marks back, but often makes Whisper skip speech, so it is a last resort."""
+        ((words, whole),) = self._prompted([sound], "en", plain=False)
+        return words if whole and len(words) >= 0.9 * len(bare) else bare
+
+    def _prompted(self, sounds: Sequence[np.ndarray], language: str, plain: bool = True) -> list[_Hearing]:
         """Nobody said the prompt, so a sound in which Whisper hears it is heard again without one."""
         prompt = Prompt.of(language, self.vocabulary, self.settings.traditional, plain)
         return [
@@ -159,6 +167,11 @@ def without_loops(words: Sequence[Word]) -> list[Word]:
                 del kept[-size:], spelled[-size:]
                 break
     return kept
+
+
+def _unpunctuated(words: Sequence[Word]) -> bool:
+    marks = [place for place, word in enumerate(words, 1) if word.text.endswith((".", ",", "?", "!"))]
+    return bool(np.diff([0, *marks, len(words)]).max() >= _LONGEST_CLAUSE)
 
 
 def _skips(words: Sequence[Word], seconds: float) -> bool:

@@ -1,6 +1,7 @@
 """What each utterance would add to the picks so far."""
 
 import numpy as np
+from scipy import sparse
 
 from earmark.methods.auto.model import Reading
 
@@ -39,7 +40,14 @@ class Coverage:
         used = self.phrases.indices[self.phrases.indptr[pick] : self.phrases.indptr[pick + 1]]
         spent = self.worth[used] * (1 - self.chances[used])
         self.worth[used] -= spent
-        self.expected -= spent @ self.holders[used]
+        self.expected -= _weighted_rows(self.holders, used, spent)
         unit = self.view.index.unit
         terms = slice(unit.indptr[pick], unit.indptr[pick + 1])
-        np.maximum(self.likeness, unit.data[terms] @ self.users[unit.indices[terms]], out=self.likeness)
+        np.maximum(self.likeness, _weighted_rows(self.users, unit.indices[terms], unit.data[terms]), out=self.likeness)
+
+
+def _weighted_rows(matrix: sparse.csr_array, rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """`weights @ matrix[rows]`, without building a matrix for each pick."""
+    starts, counts = matrix.indptr[rows], matrix.indptr[rows + 1] - matrix.indptr[rows]
+    entries = np.repeat(starts - (np.cumsum(counts) - counts), counts) + np.arange(counts.sum())
+    return np.bincount(matrix.indices[entries], matrix.data[entries] * np.repeat(weights, counts), matrix.shape[1])

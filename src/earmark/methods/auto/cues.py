@@ -74,6 +74,6 @@ def _adverts(view: View, texts: list[str], marks: np.ndarray) -> np.ndarray:
 
 @cache
 def _compiled(language: str) -> dict[str, re.Pattern[str]]:
-    edge = "" if language == "zh" else r"\b"
+    before, after = ("", "") if language == "zh" else (r"(?<!\S)", r"\b")
     patterns = PATTERNS.get(language, {})
-    return {kind: re.compile(f"{edge}(?:{'|'.join(parts)}){edge}") for kind, parts in patterns.items()}
+    return {kind: re.compile(f"{before}(?:{'|'.join(parts)}){after}") for kind, parts in patterns.items()}
