@@ -11,10 +11,11 @@ import statistics
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from lexrank_speed import WARM_UP, seconds, sumy
+from lexrank_speed import WARM_UP, sumy
 from msgspec.structs import replace
 
 from earmark import Transcript, Utterance, writers
@@ -37,6 +38,13 @@ print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN
 
 def auto(transcript: Transcript) -> list[int]:
     return list(choose(Analysis(transcript), "auto", Budget()).picks)
+
+
+def seconds(summarize: Callable[[Transcript], list[int]], transcript: Transcript) -> float:
+    """On the clock: CPU time would count a BLAS thread that spins while it waits."""
+    started = time.perf_counter()
+    summarize(transcript)
+    return time.perf_counter() - started
 
 
 def end_to_end(documents: Sequence[Document], words: int) -> Iterator[Utterance]:
@@ -78,7 +86,7 @@ def main() -> None:
     print(growth(read_corpus(corpora / "icsi" / "train.jsonl.gz")), end="\n\n", flush=True)
     meetings = [document.transcript for document in read_corpus(corpora / "icsi" / "eval.jsonl.gz")]
     ours, theirs = (statistics.fmean(seconds(each, meeting) for meeting in meetings) for each in (auto, sumy))
-    heading = ["auto, CPU ms a meeting", "sumy's LexRank, CPU ms", "Times as fast"]
+    heading = ["`auto`, ms a meeting", "sumy's LexRank, ms", "Times as fast"]
     print(markdown_table(heading, [[f"{ours * 1000:.0f}", f"{theirs * 1000:,.0f}", f"{theirs / ours:.0f}"]]))
 
 
