@@ -179,12 +179,14 @@ class TestPlaying:
         video = record(tmp_path / name, 8, frame_times=FRAMES[:240], offset=offset, **codecs)
         page = show(summary_of([("Flash.", None, 4.4, 5)], media=str(video)))
         expect(page.locator("#recording")).to_be_visible()
+        page.wait_for_function(f"recording.readyState >= 2 && recording.currentTime > {offset - 0.1}")
         page.evaluate("""() => {
             const note = (_, frame) =>
                 recording.paused ? recording.requestVideoFrameCallback(note) : (window.shown = frame.mediaTime);
             recording.addEventListener("seeked", () => recording.requestVideoFrameCallback(note));
         }""")
         quotes(page).first.click()
+        page.wait_for_function(f"recording.currentTime > {offset + 5}")
         # Chromium counts the time before the first stamp as played.
         assert_stretches([span for span in played(page) if span[1] > offset + 0.1], [offset + 4.1], 1.2)
         assert page.evaluate("shown") >= offset + 4

@@ -27,6 +27,10 @@ class Player extends EventTarget {
       this.#origin = this.recording.currentTime;
       this.#setState("ready");
     });
+    this.recording.addEventListener("loadeddata", () => {
+      // On a busy machine the first time stamp may not have been known until now.
+      if (this.#source?.media !== this.recording) this.#origin = this.recording.currentTime;
+    });
     this.recording.addEventListener("error", () => {
       this.#setState("failed");
       if (this.#source?.media === this.recording) this.stop();
